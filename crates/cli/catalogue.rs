@@ -1,0 +1,43 @@
+//! Every rule of the product, for `onrecord explain` and the reference page.
+
+use verdict::Rule;
+
+#[derive(Debug)]
+pub struct Group {
+    pub title: &'static str,
+    pub rules: Vec<&'static Rule>,
+}
+
+pub fn groups() -> Vec<Group> {
+    vec![
+        Group { title: "Records", rules: record::rules() },
+        Group { title: "Records, with `--strict`", rules: record::strict_rules() },
+        Group { title: "Skills", rules: skill_audit::rules() },
+        Group {
+            title: "Input that cannot be checked",
+            rules: [verdict::rule::RULES, &record::input_rules()].concat(),
+        },
+    ]
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    groups().into_iter().flat_map(|group| group.rules)
+}
+
+/// The text of `docs/rules.md`.
+pub fn reference_page() -> String {
+    let mut page = String::from(
+        "<!-- Generated from the rule declarations by `cargo xtask docs`. -->\n\n# Rules\n\n\
+         Every finding names one of these rules, and `onrecord explain RULE` prints the same text. Ids are stable.\n",
+    );
+    for group in groups() {
+        page += &format!("\n## {}\n", group.title);
+        for Rule { id, outcome, summary, reason, remedy } in group.rules {
+            let code = outcome.code();
+            page += &format!(
+                "\n### {id}\n\n{summary} Otherwise exit {code}.\n\n- Why: {reason}\n- Remedy: {remedy}\n"
+            );
+        }
+    }
+    page
+}

@@ -1,0 +1,74 @@
+//! `check-evidence-record`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Parser;
+use record::files::{self, Layout};
+use record::schema::Schema;
+use record::{Checker, Mode, Settings};
+use time::OffsetDateTime;
+use verdict::{Finding, Outcome, Report, Source};
+
+use crate::output::{Output, Wording};
+use crate::{Program, RECORD_SCHEMA};
+
+/// Checks evidence records against their schema and the protocol's rules. Opens no source
+#[derive(Debug, Parser)]
+#[command(name = "check-evidence-record", version, after_help = super::EXIT_CODES)]
+pub struct CheckEvidenceRecord {
+    /// A record, a JSON Lines file, a folder of either, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// A JSON Schema to use in place of the built-in one. The rules still apply
+    // `--s` is a unique prefix to callers of the Python helper, which has no `--strict`.
+    #[arg(long, alias = "s", value_name = "FILE")]
+    schema: Option<PathBuf>,
+    /// Also refuse overstated states, respelt sources, hearsay and old observations
+    #[arg(long)]
+    strict: bool,
+    /// With --strict, how old a T3 observation of a current state may be
+    #[arg(long, value_name = "DURATION", default_value = "24h", requires = "strict", value_parser = humantime::parse_duration)]
+    max_age: Duration,
+    /// Check as if this were the time
+    #[arg(long, value_name = "RFC3339", value_parser = timestamp)]
+    now: Option<OffsetDateTime>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Program for CheckEvidenceRecord {
+    fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let mode =
+            if self.strict { Mode::Strict { max_age: self.max_age } } else { Mode::Compatible };
+        let settings = Settings { now: self.now.unwrap_or_else(OffsetDateTime::now_utc), mode };
+        let (report, layout) = match self.schema.as_deref().map(read_schema).transpose() {
+            Ok(schema) => {
+                files::check_paths(&Checker::new(RECORD_SCHEMA, schema, settings), &self.paths)
+            }
+            Err(findings) => {
+                let mut report = Report::default();
+                findings.into_iter().for_each(|finding| report.note(finding));
+                (report, Layout::One)
+            }
+        };
+        let count = (layout == Layout::Many).then_some("record");
+        let wording = Wording {
+            tool: "check-evidence-record",
+            subject: "EVIDENCE RECORD",
+            pass: "STRUCTURALLY_VALID",
+            count,
+        };
+        self.output.print(out, &wording, &report)
+    }
+}
+
+fn read_schema(path: &Path) -> Result<Schema, Vec<Finding>> {
+    let text = files::read(path).map_err(|finding| vec![*finding])?;
+    Schema::compile(&Source::new(path, &text))
+}
+
+fn timestamp(text: &str) -> Result<OffsetDateTime, &'static str> {
+    record::parse_timestamp(text).ok_or("expected a time such as 2026-01-05T10:00:00Z")
+}

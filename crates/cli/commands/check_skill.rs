@@ -1,0 +1,81 @@
+//! `check-skill-integrity` and `check-research-provenance`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use skill_audit::{integrity, provenance};
+use verdict::{Outcome, Report};
+
+use crate::Program;
+use crate::output::{Output, Wording};
+
+#[derive(Debug, Args)]
+pub(super) struct Root {
+    /// The skill's folder [default: $AHP_SKILL_DIR, then the skill under $HERMES_HOME or ~/.hermes]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+impl Root {
+    pub(super) fn path(self) -> io::Result<PathBuf> {
+        let nowhere = || {
+            io::Error::other(
+                "no home folder is known: give --root, or set AHP_SKILL_DIR or HERMES_HOME",
+            )
+        };
+        self.root.or_else(skill_audit::default_root).ok_or_else(nowhere)
+    }
+}
+
+/// Checks that a skill's folder is whole: frontmatter, required files and local links
+#[derive(Debug, Parser)]
+#[command(name = "check-skill-integrity", version, after_help = super::EXIT_CODES)]
+pub struct CheckSkillIntegrity {
+    #[command(flatten)]
+    root: Root,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Program for CheckSkillIntegrity {
+    fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let wording = Wording {
+            tool: "check-skill-integrity",
+            subject: "V5 INTEGRITY",
+            pass: "PASS",
+            count: None,
+        };
+        self.output.print(out, &wording, &Report::of(integrity::check(&self.root.path()?)))
+    }
+}
+
+/// Checks, offline, that a skill's bibliography agrees with its manifests
+#[derive(Debug, Parser)]
+#[command(name = "check-research-provenance", version, after_help = super::EXIT_CODES)]
+pub struct CheckResearchProvenance {
+    #[command(flatten)]
+    root: Root,
+    /// How many papers the manifest must list
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    minimum: i64,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Program for CheckResearchProvenance {
+    fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let wording = Wording {
+            tool: "check-research-provenance",
+            subject: "RESEARCH PROVENANCE",
+            pass: "PASS",
+            count: None,
+        };
+        let minimum = usize::try_from(self.minimum.max(0)).unwrap_or(usize::MAX);
+        self.output.print(
+            out,
+            &wording,
+            &Report::of(provenance::check(&self.root.path()?, minimum)),
+        )
+    }
+}

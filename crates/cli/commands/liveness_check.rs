@@ -1,0 +1,69 @@
+//! `liveness-check`
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Parser;
+use skill_audit::liveness::{self, Line, Section};
+use verdict::format::{json, line};
+use verdict::words::inert;
+use verdict::{Outcome, Report};
+
+use super::check_skill::Root;
+use crate::Program;
+use crate::output::{Format, Output};
+
+/// Checks that the installed skill is there, and that its helper scripts really work
+#[derive(Debug, Parser)]
+#[command(name = "liveness-check", version, after_help = super::EXIT_CODES)]
+pub struct LivenessCheck {
+    #[command(flatten)]
+    root: Root,
+    /// How long one run of a helper may take
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Program for LivenessCheck {
+    fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let root = self.root.path()?;
+        let sections = liveness::check(&root, skill_audit::hermes_home().as_deref(), self.timeout);
+        if self.output.format == Format::Human {
+            print_sections(out, &root, &sections)?;
+        }
+        let failure = |line| if let Line::Fail(finding) = line { Some(finding) } else { None };
+        let report = Report::of(
+            sections.into_iter().flat_map(|section| section.lines).filter_map(failure).collect(),
+        );
+        let verdict = if report.outcome() == Outcome::Holds { "PASS" } else { "FAIL" };
+        match self.output.format {
+            Format::Human => writeln!(out, "\n==== end liveness check: {verdict} ====")?,
+            Format::Json => json::write_report(out, "liveness-check", &report)?,
+        }
+        Ok(report.outcome())
+    }
+}
+
+fn print_sections(out: &mut dyn Write, root: &Path, sections: &[Section]) -> io::Result<()> {
+    writeln!(out, "==== liveness of {} ====", inert(&root.to_string_lossy()))?;
+    for section in sections {
+        writeln!(out, "\n{}", section.title)?;
+        for line in &section.lines {
+            match line {
+                Line::Ok(text) => writeln!(out, "  [OK] {}", inert(text)),
+                Line::Fail(finding) => writeln!(out, "  [FAIL] {}", line::render(finding)),
+                Line::Info(text) => writeln!(out, "  [INFO] {}", inert(text)),
+                Line::Unknown(text) => writeln!(out, "  [UNKNOWN] {text}"),
+            }?;
+        }
+    }
+    Ok(())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number")
+}

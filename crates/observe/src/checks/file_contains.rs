@@ -1,0 +1,43 @@
+//! `file-contains`
+
+use record::check::FileContains;
+use verdict::words::{counted, quoted};
+
+use super::{at_least_one, not_blank, search_file};
+use crate::Error;
+use crate::observation::{Answer, Evidence, Observe};
+use crate::search::{Hits, Pattern};
+
+impl Observe for FileContains {
+    fn claim(&self) -> String {
+        let verb = if self.regex { "has a line that matches" } else { "contains" };
+        format!("{} {verb} {}", self.path.display(), quoted(&self.pattern))
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set_path(&self.path);
+        evidence.set("pattern", self.pattern.as_str());
+        evidence.set("regex", self.regex);
+        let wanted = at_least_one("--max-matches", self.max_matches)?;
+        let pattern = not_blank("the pattern", &self.pattern)?;
+        let pattern = if self.regex { Pattern::regex(pattern)? } else { Pattern::literal(pattern) };
+
+        search_file(&self.path, &self.pattern, evidence, |reader, evidence| {
+            let mut hits = Hits::up_to(wanted);
+            let searched = pattern.search(|text| reader.read_into(text), |hit| hits.push(hit));
+            let answer = match (hits.len(), searched) {
+                // A match stands, even if a later line is beyond the regex engine.
+                (1.., Ok(()) | Err(Error::Unanswered(_))) => Answer::Found(format!(
+                    "showing {}{}",
+                    counted(hits.len(), "matching line"),
+                    hits.caveat()
+                )),
+                (_, searched) => {
+                    searched.map(|()| Answer::NotFound("no match in this one file".to_owned()))?
+                }
+            };
+            evidence.set("matches", hits);
+            Ok(answer)
+        })
+    }
+}

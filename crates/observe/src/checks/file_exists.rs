@@ -1,0 +1,60 @@
+//! `file-exists`
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use record::check::{FileExists, Kind};
+
+use crate::Error;
+use crate::observation::{Answer, Evidence, Observe};
+
+impl Observe for FileExists {
+    fn claim(&self) -> String {
+        match self.kind {
+            Kind::Any => format!("{} exists", self.path.display()),
+            kind => format!("{} is a {}", self.path.display(), name(kind)),
+        }
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set_path(&self.path);
+        evidence.set("required_kind", name(self.kind));
+        if self.path.as_os_str().is_empty() {
+            return Err(Error::Invalid("the path is empty".to_owned()));
+        }
+        let observed = kind_of(&self.path)
+            .map_err(|error| Error::Unanswered(format!("could not look: {error}")))?;
+        evidence.set("observed_kind", observed);
+        Ok(match observed {
+            "missing" => Answer::NotFound("nothing is at this exact path".to_owned()),
+            _ if self.kind == Kind::Any || observed == name(self.kind) => {
+                Answer::Found(format!("its kind is {observed}"))
+            }
+            _ => Answer::NotFound(format!("it exists, but its kind is {observed}")),
+        })
+    }
+}
+
+fn name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Any => "any",
+        Kind::File => "file",
+        Kind::Directory => "directory",
+        Kind::Symlink => "symlink",
+    }
+}
+
+/// Only "no such entry" and "not a directory" show absence. A refused or looping look-up does not.
+pub(super) fn kind_of(path: &Path) -> io::Result<&'static str> {
+    match fs::symlink_metadata(path) {
+        Ok(found) if found.is_symlink() => Ok(name(Kind::Symlink)),
+        Ok(found) if found.is_file() => Ok(name(Kind::File)),
+        Ok(found) if found.is_dir() => Ok(name(Kind::Directory)),
+        Ok(_) => Ok("other"),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok("missing")
+        }
+        Err(error) => Err(error),
+    }
+}

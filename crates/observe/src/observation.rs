@@ -1,0 +1,90 @@
+//! What one check saw.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::{Value, json};
+use verdict::Outcome;
+
+use crate::Error;
+
+/// Raised only when a member is removed or changes its meaning. New members may appear.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug)]
+pub struct Observation {
+    pub outcome: Outcome,
+    /// What was checked, in words.
+    pub claim: String,
+    /// Why the outcome is what it is.
+    pub detail: String,
+    evidence: Evidence,
+}
+
+/// What each kind of check implements.
+pub(crate) trait Observe {
+    fn claim(&self) -> String;
+
+    /// Whatever is put in `evidence` is kept even if the check ends in an error.
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error>;
+}
+
+/// The end of a check that looked everywhere it had to, with the detail to show.
+pub(crate) enum Answer {
+    Found(String),
+    NotFound(String),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Evidence(BTreeMap<&'static str, Value>);
+
+impl Evidence {
+    pub(crate) fn set(&mut self, key: &'static str, value: impl Into<Value>) {
+        self.0.insert(key, value.into());
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// Sets `path`, without `.` steps or doubled and trailing slashes.
+    pub(crate) fn set_path(&mut self, path: &Path) {
+        let tidy: PathBuf = path.components().filter(|step| *step != Component::CurDir).collect();
+        self.set("path", if tidy.as_os_str().is_empty() { path } else { &tidy }.to_string_lossy());
+    }
+}
+
+impl Observation {
+    pub(crate) fn of(check: &impl Observe) -> Self {
+        let mut evidence = Evidence::default();
+        let (outcome, detail) = match check.observe(&mut evidence) {
+            Ok(Answer::Found(detail)) => (Outcome::Holds, detail),
+            Ok(Answer::NotFound(detail)) => (Outcome::Fails, detail),
+            Err(error) => (Outcome::Error, error.to_string()),
+        };
+        Self { outcome, claim: check.claim(), detail, evidence }
+    }
+
+    /// The answer when no check could be started.
+    pub fn not_run(detail: String) -> Self {
+        Self {
+            outcome: Outcome::Error,
+            claim: "no check was run".to_owned(),
+            detail,
+            evidence: Evidence::default(),
+        }
+    }
+
+    /// As `schema/observation.schema.json` describes it, with every object's keys sorted.
+    pub fn to_json(&self) -> Value {
+        let mut json = json!({
+            "claim": self.claim,
+            "detail": self.detail,
+            "evidence": self.evidence.0,
+            "format_version": FORMAT_VERSION,
+            "status": self.outcome.status(),
+        });
+        json.sort_all_objects();
+        json
+    }
+}

@@ -1,0 +1,54 @@
+//! Holds back the signals that would end us while a child runs, so that the child is ended first.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use signal_hook::consts::signal;
+use signal_hook::flag;
+
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[signal::SIGHUP, signal::SIGINT, signal::SIGQUIT, signal::SIGTERM];
+#[cfg(windows)]
+const SIGNALS: &[i32] = &[signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
+
+/// The number of the last signal, or 0.
+static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// While this is set, a signal has its usual effect.
+static IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// How many children are running. `None` until the handlers are installed.
+static WATCHES: Mutex<Option<usize>> = Mutex::new(None);
+
+pub(super) struct Watch(());
+
+impl Watch {
+    pub(super) fn start() -> io::Result<Self> {
+        let mut watches = WATCHES.lock().unwrap_or_else(PoisonError::into_inner);
+        if watches.is_none() {
+            for &signal in SIGNALS {
+                flag::register_conditional_default(signal, Arc::clone(&IDLE))?;
+                flag::register_usize(
+                    signal,
+                    Arc::clone(&RECEIVED),
+                    signal.unsigned_abs() as usize,
+                )?;
+            }
+        }
+        *watches.get_or_insert(0) += 1;
+        IDLE.store(false, Ordering::SeqCst);
+        Ok(Self(()))
+    }
+
+    pub(super) fn signal(&self) -> Option<usize> {
+        Some(RECEIVED.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Some(watches) = WATCHES.lock().unwrap_or_else(PoisonError::into_inner).as_mut() {
+            *watches -= 1;
+            IDLE.store(*watches == 0, Ordering::SeqCst);
+        }
+    }
+}

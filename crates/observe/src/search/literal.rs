@@ -1,0 +1,66 @@
+//! Searches for exact text through a sliding window, so a line may be of any length.
+
+use std::ops::ControlFlow;
+
+use memchr::memmem::Finder;
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::hit::{Hit, WHOLE_LINE};
+
+/// What the window holds on each side of any match: enough to tell whether its line is too long.
+const MARGIN: usize = WHOLE_LINE + 4;
+
+pub(crate) struct Literal(Finder<'static>);
+
+impl Literal {
+    pub(super) fn new(text: &str) -> Self {
+        // The text that is searched has LF line ends, however it was saved.
+        Self(Finder::new(&text.replace("\r\n", "\n")).into_owned())
+    }
+
+    pub(super) fn search(
+        &self,
+        mut read: impl FnMut(&mut String) -> Result<bool, text::Error>,
+        mut found: impl FnMut(Hit) -> ControlFlow<()>,
+    ) -> Result<(), text::Error> {
+        let length = self.0.needle().len();
+        let mut window = String::new();
+        // The search resumes at `from`. `line` is the number of the line at `counted`.
+        let (mut from, mut counted, mut line, mut last_hit) = (0, 0, 1, 0);
+        loop {
+            let more = read(&mut window)?;
+            let bytes = window.as_bytes();
+            // A match that starts at `end` or later waits for the next piece.
+            let end = if more { bytes.len().saturating_sub(length + MARGIN) } else { bytes.len() };
+            while let Some(at) =
+                self.0.find(&bytes[from..]).map(|at| from + at).filter(|&at| at < end)
+            {
+                line += count_lines(&bytes[counted..at]);
+                counted = at;
+                if line != last_hit && found(hit(&window, line, at, length)).is_break() {
+                    return Ok(());
+                }
+                last_hit = line;
+                from = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1);
+            }
+            if !more {
+                return Ok(());
+            }
+            let passed = window.floor_char_boundary(end.saturating_sub(MARGIN));
+            line += count_lines(&bytes[counted.min(passed)..passed]);
+            (from, counted) = (from.max(end) - passed, counted.saturating_sub(passed));
+            window.drain(..passed);
+        }
+    }
+}
+
+fn count_lines(bytes: &[u8]) -> u64 {
+    memchr_iter(b'\n', bytes).count() as u64
+}
+
+fn hit(window: &str, line: u64, at: usize, length: usize) -> Hit {
+    let (bytes, last) = (window.as_bytes(), at + length - 1);
+    let start = memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1);
+    let end = memchr(b'\n', &bytes[last..]).map_or(bytes.len(), |newline| last + newline);
+    Hit::around(line, &window[start..end], at - start..at - start + length)
+}

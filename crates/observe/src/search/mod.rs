@@ -1,0 +1,82 @@
+//! Finds the lines that hold a pattern, in text that arrives a piece at a time.
+
+mod hit;
+mod literal;
+mod python;
+mod regex;
+
+use std::ops::ControlFlow;
+
+pub(crate) use self::hit::{Hit, Hits, WHOLE_LINE};
+use self::literal::Literal;
+use self::regex::LineRegex;
+use crate::Error;
+
+pub(crate) enum Pattern {
+    Literal(Box<Literal>),
+    Regex(Box<LineRegex>),
+}
+
+impl Pattern {
+    pub(crate) fn literal(text: &str) -> Self {
+        Self::Literal(Box::new(Literal::new(text)))
+    }
+
+    pub(crate) fn regex(pattern: &str) -> Result<Self, Error> {
+        Ok(Self::Regex(Box::new(LineRegex::new(pattern)?)))
+    }
+
+    /// Calls `found` once for each matching line, until it breaks. `read` appends the next piece of
+    /// text, and returns whether more may follow.
+    pub(crate) fn search(
+        &self,
+        read: impl FnMut(&mut String) -> Result<bool, text::Error>,
+        found: impl FnMut(Hit) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        match self {
+            Self::Literal(literal) => Ok(literal.search(read, found)?),
+            Self::Regex(regex) => regex.search(read, found),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn hits(pattern: &Pattern, mut text: &str, piece: usize) -> Vec<(u64, Option<String>)> {
+        let mut hits = Vec::new();
+        let read = |out: &mut String| {
+            let (head, rest) = text.split_at(text.ceil_char_boundary(piece));
+            out.push_str(head);
+            text = rest;
+            Ok(!rest.is_empty())
+        };
+        let found = |hit: Hit| {
+            hits.push((hit.line, (!hit.clipped).then_some(hit.text)));
+            ControlFlow::Continue(())
+        };
+        pattern.search(read, found).unwrap();
+        hits
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn streaming_finds_what_reading_it_whole_would(
+            parts in prop::collection::vec((prop_oneof![0..4usize, 0..6000usize, Just(WHOLE_LINE / 2 - 2)], "[ab\n]{0,6}"), 0..16),
+            needle in "[ab]{1,3}",
+            piece in 500..20_000usize,
+        ) {
+            let text: String = parts.iter().map(|(gap, part)| "ż".repeat(*gap) + part).collect();
+            let matching = (1..).zip(text.lines()).filter(|(_, line)| line.contains(&needle));
+            let expected: Vec<_> = matching.map(|(n, line)| (n, (line.len() <= WHOLE_LINE).then(|| line.to_owned()))).collect();
+            prop_assert!(hits(&Pattern::literal(&needle), &text, piece) == expected);
+            prop_assert!(hits(&Pattern::regex(&needle).unwrap(), &text, piece) == expected);
+        }
+    }
+}

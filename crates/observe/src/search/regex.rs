@@ -1,0 +1,172 @@
+//! Applies a regular expression to each line.
+
+use std::ops::ControlFlow;
+
+use fancy_regex::Regex;
+
+use super::hit::Hit;
+use super::python;
+use crate::Error;
+
+/// A regex needs its whole line in memory.
+const MAX_LINE: usize = 4 << 20;
+
+pub(crate) struct LineRegex(Regex);
+
+impl LineRegex {
+    pub(super) fn new(pattern: &str) -> Result<Self, Error> {
+        let invalid = |why: String| Error::Invalid(format!("invalid regex: {why}"));
+        let regex = Regex::new(&python::translate(pattern).map_err(invalid)?);
+        let regex = Self(regex.map_err(|error| {
+            invalid(match error {
+                // The position is one in the translated pattern, which the caller never saw.
+                fancy_regex::Error::ParseError(_, why) => why.to_string(),
+                other => other.to_string(),
+            })
+        })?);
+        if regex.matches_anything(pattern) {
+            return Err(Error::Invalid(
+                "the regex matches any text, so a match would show nothing".to_owned(),
+            ));
+        }
+        Ok(regex)
+    }
+
+    /// Tries lines that have nothing in common, and the pattern's own words, which are what a
+    /// negative test such as `^(?!import)` turns on.
+    fn matches_anything(&self, pattern: &str) -> bool {
+        let matches = |line: &str| self.0.is_match(line).unwrap_or(false);
+        if !matches("") {
+            return false;
+        }
+        let characters = (' '..='~').chain(['\t', 'é', '中']);
+        let long = characters.clone().cycle().take(2000).collect();
+        let unescaped = pattern.replace('\\', "");
+        let words = unescaped.split(|c| "()[]{}|?*+^$!<=".contains(c)).map(String::from);
+        let mut lines = characters.map(String::from).chain(words).chain([unescaped.clone(), long]);
+        lines.all(|line| matches(&line))
+    }
+
+    pub(super) fn search(
+        &self,
+        mut read: impl FnMut(&mut String) -> Result<bool, text::Error>,
+        mut found: impl FnMut(Hit) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let (mut window, mut number) = (String::new(), 0);
+        loop {
+            let unfinished = window.len();
+            let more = read(&mut window)?;
+            let last_end =
+                || window[unfinished..].rfind('\n').map_or(0, |newline| unfinished + newline + 1);
+            let whole = if more { last_end() } else { window.len() };
+            for line in window[..whole].split_terminator('\n') {
+                number += 1;
+                if self.find(number, line)?.is_some_and(|hit| found(hit).is_break()) {
+                    return Ok(());
+                }
+            }
+            if !more {
+                return Ok(());
+            }
+            window.drain(..whole);
+            within_limit(number + 1, &window)?;
+        }
+    }
+
+    fn find(&self, number: u64, line: &str) -> Result<Option<Hit>, Error> {
+        within_limit(number, line)?;
+        let gave_up =
+            |error| Error::Unanswered(format!("the regex gave up on line {number}: {error}"));
+        Ok(self
+            .0
+            .find(line)
+            .map_err(gave_up)?
+            .map(|found| Hit::around(number, line, found.range())))
+    }
+}
+
+fn within_limit(number: u64, line: &str) -> Result<(), Error> {
+    if line.len() <= MAX_LINE {
+        return Ok(());
+    }
+    let limit = MAX_LINE >> 20;
+    Err(Error::Unanswered(format!(
+        "line {number} is over the {limit} MiB limit of --regex; search for exact text"
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matches(pattern: &str, line: &str) -> bool {
+        LineRegex::new(pattern)
+            .unwrap_or_else(|error| panic!("{pattern}: {error}"))
+            .find(1, line)
+            .unwrap()
+            .is_some()
+    }
+
+    #[test]
+    fn a_pattern_means_what_it_does_in_python() {
+        for (pattern, hit, miss) in [
+            (r"\<div\>", "a <div>", "a div b"),
+            (r"^[a&&b]$", "&", "c"),
+            (r"^[a~~b]$", "~", "c"),
+            (r"^[+--]$", ",", "a"),
+            (r"^[[a]b]$", "[b]", "a"),
+            (r"^[]a]$", "]", "b"),
+            (r"^[^]a-]$", "b", "-"),
+            (r"^[\w-]+$", "a-b", "a b"),
+            (r"^[\b]$", "\x08", "b"),
+            (r"^a{,2}$", "aa", "aaa"),
+            (r"a{ 1}", "a{ 1}", "a"),
+            (r"^f\(\) {}$", "f() {}", "f() "),
+            (r"\b{start}", "a{start}", "a"),
+            (r"end\Z", "the end", "end."),
+            (r"\101\x42\u0043\U00000044\0?", "ABCD", "ABC"),
+            (r"(\w)\1", "book", "bok"),
+            (r"(?P<q>['`]).*(?P=q)", "`a`", "`a'"),
+            (r"(?<!no )way(?= out)", "a way out", "no way out"),
+            (r"(?i)ÉTÉ", "été", "ete"),
+            (r"(?x) a [ ] b \# # a [comment", "a b#", "ab#"),
+            (r"a(?#[note)b", "ab", "a b"),
+            (r"^\s$", "\x1f", "a"),
+            (r"^$", "", "a"),
+            (r"^\s*$", " ", "a"),
+            (r"^(?!import)", "from", "import os"),
+            (r"^.{0,3}$", "abc", "abcd"),
+        ] {
+            assert!(matches(pattern, hit) && !matches(pattern, miss), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn what_cannot_keep_its_meaning_is_refused() {
+        for pattern in [
+            r"[[:alpha:]]",
+            r"\h",
+            r"\N{DASH}",
+            r"(?a)\w",
+            r"(?U)a+",
+            r"[\d-z]",
+            r"[z-a]",
+            "[a",
+            "(",
+            r"a\",
+        ] {
+            let refusal = LineRegex::new(pattern).err().map(|error| error.to_string());
+            assert!(refusal.is_some_and(|why| why.starts_with("invalid regex")), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_cannot_fail_is_refused() {
+        for pattern in [
+            "zzz|", "z*", "^", "$", ".*", "^.*$", "(foo)?", "|a", "(?:)", "(?=a)|", r"^\s*", "x{0}",
+        ] {
+            let refusal = LineRegex::new(pattern).err().map(|error| error.to_string());
+            assert!(refusal.is_some_and(|why| why.contains("any text")), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Checks the text of one record: the schema, then the rules.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use verdict::{Finding, Rule, Source};
+
+use crate::json::{self, DUPLICATE_KEY, Outline, Problem};
+use crate::model::Record;
+use crate::rules::{Case, Settings};
+use crate::schema::{SCHEMA_VIOLATION, Schema, UNENFORCEABLE_SCHEMA};
+
+/// Members that no rule reads, so a user's schema may redefine them.
+const UNREAD: &[&str] = &["intent_constraint", "residual_unknowns"];
+
+#[derive(Debug)]
+pub struct Checker {
+    settings: Settings,
+    own_schema: Option<Schema>,
+    contract_text: &'static str,
+    /// Compiled only when needed: that takes longer than checking a thousand valid records.
+    contract: OnceLock<Option<Contract>>,
+}
+
+/// The built-in schema.
+#[derive(Debug)]
+struct Contract {
+    schema: Schema,
+    value: Value,
+}
+
+impl Checker {
+    /// `own_schema` replaces the built-in `contract`, except for the members that rules read.
+    pub fn new(contract: &'static str, own_schema: Option<Schema>, settings: Settings) -> Self {
+        Self { settings, own_schema, contract_text: contract, contract: OnceLock::new() }
+    }
+
+    pub fn check(&self, source: &Source<'_>) -> Vec<Finding> {
+        let typed = if self.own_schema.is_none() { Record::parse(source.text) } else { None };
+        let Some(record) = typed else { return self.check_in_general(source) };
+        let problems = Case::new(&record, source.file, self.settings).problems();
+        if problems.is_empty() { Vec::new() } else { Outline::of(source).place(problems) }
+    }
+
+    /// The slow path, which can apply any schema and explain any failure.
+    fn check_in_general(&self, source: &Source<'_>) -> Vec<Finding> {
+        let mut value = match json::parse(source) {
+            Ok(value) => value,
+            Err(finding) => return vec![*finding],
+        };
+        let Some(contract) = self.contract.get_or_init(|| Contract::compile(self.contract_text))
+        else {
+            return vec![Finding::in_file(
+                &UNENFORCEABLE_SCHEMA,
+                source.file,
+                "the built-in schema is damaged",
+            )];
+        };
+        let mut problems = self.own_schema.as_ref().unwrap_or(&contract.schema).violations(&value);
+        contract.keep_what_rules_read(&mut value);
+        if self.own_schema.is_some() {
+            add_where_new(&mut problems, contract.schema.violations(&value));
+        }
+        match Record::from_value(&value) {
+            Some(record) => add_where_new(
+                &mut problems,
+                Case::new(&record, source.file, self.settings).problems(),
+            ),
+            // Should the types and the schema ever disagree, the record must not pass unchecked.
+            None if problems.is_empty() => {
+                problems.push((&SCHEMA_VIOLATION, Problem::new("", "not a record")))
+            }
+            None => {}
+        }
+        let outline = Outline::of(source);
+        let mut findings = outline.repeated_keys(&DUPLICATE_KEY);
+        findings.extend(outline.place(problems));
+        findings
+    }
+}
+
+impl Contract {
+    fn compile(text: &str) -> Option<Self> {
+        let source = Source::new(Path::new("evidence-record.schema.json"), text);
+        Some(Self { schema: Schema::compile(&source).ok()?, value: json::parse(&source).ok()? })
+    }
+
+    /// Removes the other members, so that the rules run even when those are at fault or are a
+    /// user's own.
+    fn keep_what_rules_read(&self, record: &mut Value) {
+        let members = &self.value["properties"];
+        let item_members = &members["evidence"]["items"]["properties"];
+        let Some(record) = record.as_object_mut() else { return };
+        record.retain(|key, _| members.get(key).is_some() && !UNREAD.contains(&key.as_str()));
+        let items = record.get_mut("evidence").and_then(Value::as_array_mut);
+        for item in items.into_iter().flatten().filter_map(Value::as_object_mut) {
+            item.retain(|key, _| item_members.get(key).is_some());
+        }
+    }
+}
+
+/// One fault in a member is reported once, not again by each later stage.
+fn add_where_new(
+    problems: &mut Vec<(&'static Rule, Problem)>,
+    more: Vec<(&'static Rule, Problem)>,
+) {
+    let reported: HashSet<String> =
+        problems.iter().map(|(_, problem)| problem.pointer.clone()).collect();
+    problems.extend(more.into_iter().filter(|(_, problem)| !reported.contains(&problem.pointer)));
+}

@@ -1,0 +1,89 @@
+//! Checks JSON Lines as they stream in, so memory does not grow with the file.
+
+use std::io::Read;
+use std::path::Path;
+
+use rayon::prelude::*;
+use text::Reader;
+use verdict::rule::OVER_LIMIT;
+use verdict::{Finding, Report, Source};
+
+use super::{MAX_BYTES, NO_RECORDS, unreadable};
+use crate::Checker;
+
+/// `head` is text that was already taken from `reader`.
+pub(super) fn check(
+    checker: &Checker,
+    file: &Path,
+    reader: Reader<impl Read + Send>,
+    head: String,
+) -> Report {
+    let batches = Batches { file, reader: Some(reader), pending: head, next_line: 1 };
+    let check = |batch: Result<Batch, Box<Finding>>| match batch {
+        Ok(batch) => batch.check(checker, file),
+        Err(finding) => Report::of(vec![*finding]),
+    };
+    let mut report = batches.par_bridge().map(check).reduce(Report::default, Report::merge);
+    if report.tally().total() == 0 {
+        report.note(Finding::in_file(&NO_RECORDS, file, "no records: the file is empty"));
+    }
+    report
+}
+
+/// Some whole lines.
+struct Batch {
+    first_line: u64,
+    text: String,
+}
+
+impl Batch {
+    fn check(&self, checker: &Checker, file: &Path) -> Report {
+        let mut report = Report::default();
+        for (number, line) in (self.first_line..).zip(self.text.lines()) {
+            // Files joined with `cat` keep each one's byte order mark.
+            let line = line.trim_start_matches('\u{feff}');
+            if !line.trim().is_empty() {
+                report.add(checker.check(&Source::starting_at(number, file, line)));
+            }
+        }
+        report
+    }
+}
+
+struct Batches<'a, R> {
+    file: &'a Path,
+    /// `None` after the end or an error.
+    reader: Option<Reader<R>>,
+    pending: String,
+    next_line: u64,
+}
+
+impl<R: Read> Iterator for Batches<'_, R> {
+    type Item = Result<Batch, Box<Finding>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut reader = self.reader.take()?;
+        let mut searched = 0;
+        let rest = loop {
+            match reader.read_into(&mut self.pending) {
+                Ok(true) => {}
+                Ok(false) => break String::new(),
+                Err(error) => return Some(Err(Box::new(unreadable(self.file, &error)))),
+            }
+            if let Some(end) = self.pending[searched..].rfind('\n') {
+                self.reader = Some(reader);
+                break self.pending.split_off(searched + end + 1);
+            }
+            searched = self.pending.len();
+            if searched > MAX_BYTES {
+                let message = format!("a line is longer than the limit of {} MiB", MAX_BYTES >> 20);
+                let source = Source::starting_at(self.next_line, self.file, &self.pending);
+                return Some(Err(Box::new(source.finding(&OVER_LIMIT, 0..0, message))));
+            }
+        };
+        let batch =
+            Batch { first_line: self.next_line, text: std::mem::replace(&mut self.pending, rest) };
+        self.next_line += memchr::memchr_iter(b'\n', batch.text.as_bytes()).count() as u64;
+        Some(Ok(batch))
+    }
+}

@@ -1,0 +1,62 @@
+//! Finds the record files under the paths that were named.
+
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use verdict::rule::UNREADABLE_INPUT;
+use verdict::{Finding, Report};
+use walkdir::WalkDir;
+
+use super::{Layout, NO_RECORDS};
+
+/// The files to check, and a report of whatever kept others from being found. Hidden and
+/// git-ignored files count, and links are followed: a record that is skipped would pass.
+pub(super) fn record_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Report) {
+    let (mut files, mut report) = (Vec::new(), Report::default());
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = (files.len(), report.tally());
+        walk(path, &mut files, &mut report);
+        if before == (files.len(), report.tally()) {
+            report.note(Finding::in_file(&NO_RECORDS, path, "no records in this folder"));
+        }
+    }
+    if paths.len() > 1 {
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(file.clone()));
+    }
+    (files, report)
+}
+
+fn walk(folder: &Path, files: &mut Vec<PathBuf>, report: &mut Report) {
+    let mut unreadable =
+        |path: &Path, why: String| report.add(vec![Finding::in_file(&UNREADABLE_INPUT, path, why)]);
+    let holds_no_records =
+        |path: &Path| path.ends_with(".git") || path.ends_with(".evidence/snapshots");
+    let entries = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !holds_no_records(entry.path()))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() || Layout::by_name(entry.path()).is_none() => {}
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(entry) => unreadable(entry.path(), text::Error::NotAFile.to_string()),
+            // A link back to a folder above leads to nothing that the walk misses.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                let dangling =
+                    error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound);
+                if !dangling || Layout::by_name(path).is_some() {
+                    unreadable(
+                        path,
+                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string),
+                    );
+                }
+            }
+        }
+    }
+}

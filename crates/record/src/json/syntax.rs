@@ -1,0 +1,92 @@
+//! Parses JSON, and names the cause when text is not JSON.
+
+use serde_json::Value;
+use verdict::rule::{MALFORMED_INPUT, OVER_LIMIT};
+use verdict::{Finding, Source};
+
+/// serde_json's own bound on recursion.
+const MAX_DEPTH: usize = 127;
+
+pub fn parse(source: &Source<'_>) -> Result<Value, Box<Finding>> {
+    serde_json::from_str(source.text).map_err(|error| Box::new(explain(source, &error)))
+}
+
+fn explain(source: &Source<'_>, error: &serde_json::Error) -> Finding {
+    let text = source.text;
+    let at = text
+        .floor_char_boundary(source.line_offset(error.line()) + error.column().saturating_sub(1));
+    let (before, rest) = text.split_at(at);
+    let reason = error.to_string();
+    let reason = reason.split(" at line ").next().unwrap_or_default();
+
+    if reason.starts_with("recursion limit") {
+        return source.finding(
+            &OVER_LIMIT,
+            at..at + 1,
+            format!("nested deeper than the limit of {MAX_DEPTH} levels"),
+        );
+    }
+    let is_fence =
+        |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    let cause = if text.trim().is_empty() {
+        "it is empty".to_owned()
+    } else if text.lines().any(is_fence) {
+        "it is inside a Markdown code fence; keep only what is between the fences".to_owned()
+    } else if error.is_eof() {
+        format!("it is truncated ({reason})")
+    } else if ["//", "/*", "#"].iter().any(|mark| rest.starts_with(mark)) {
+        "it has a comment, which JSON does not allow".to_owned()
+    } else if rest.starts_with(['\'', '“', '”', '‘', '’']) {
+        "strings take straight double quotes".to_owned()
+    } else if reason.starts_with("trailing characters") && rest.starts_with('{') {
+        "a second value follows the first; JSON Lines go in a .jsonl file, one to a line".to_owned()
+    } else if reason.starts_with("trailing characters") {
+        "other text follows the JSON".to_owned()
+    } else if !before.contains(['{', '[']) {
+        "it does not begin with `{`".to_owned()
+    } else {
+        reason.to_owned()
+    };
+    source.finding(&MALFORMED_INPUT, at..at + 1, format!("not JSON: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    fn refusal(text: &str) -> Option<String> {
+        parse(&Source::new(Path::new("r.json"), text))
+            .err()
+            .map(|finding| verdict::format::line::render(&finding))
+    }
+
+    #[test]
+    fn the_cause_and_place_are_named() {
+        for (text, expected) in [
+            (" \n", "empty"),
+            ("Here it is:\n```json\n{}\n```\n", "code fence"),
+            ("{\"a\": [1,", "truncated"),
+            ("{\n \"é\": 1, // why\n}", "r.json:2:10: not JSON: it has a comment"),
+            ("/* head */ {}", "comment"),
+            ("{}\n# end", "comment"),
+            ("{'a': 1}", "double quotes"),
+            ("{“a”: 1}", "double quotes"),
+            ("{\"a\": 1,}", "trailing comma"),
+            ("{}\n{}\n", ".jsonl"),
+            ("{} Done!", "other text"),
+            ("the record: {}", "does not begin"),
+        ] {
+            let refusal = refusal(text).unwrap();
+            assert!(refusal.contains(expected), "{text:?}: {refusal}");
+        }
+    }
+
+    #[test]
+    fn the_stated_depth_is_the_real_one() {
+        let nested = |depth: usize| refusal(&("[".repeat(depth) + &"]".repeat(depth)));
+        assert_eq!(nested(MAX_DEPTH), None);
+        assert!(nested(MAX_DEPTH + 1).unwrap().ends_with("[over-limit]"));
+    }
+}

@@ -1,0 +1,41 @@
+//! Evidence records: their types, their schema, and the rules across their members.
+//!
+//! Only [`files`] does I/O, and it reads records alone: nothing here opens a record's sources.
+//!
+//! Internal to onrecord: the command lines and formats are stable, this API is not.
+
+pub mod check;
+mod checker;
+pub mod files;
+pub mod json;
+mod model;
+mod origin;
+mod rules;
+pub mod schema;
+mod state;
+mod timestamp;
+mod typed;
+
+pub use checker::Checker;
+pub use model::*;
+pub use rules::{Mode, Settings};
+pub use timestamp::parse_timestamp;
+use verdict::Rule;
+
+/// The rules that always apply to a record.
+pub fn rules() -> Vec<&'static Rule> {
+    [&schema::SCHEMA_VIOLATION, &json::DUPLICATE_KEY]
+        .into_iter()
+        .chain(rules::BASE.iter().map(|row| row.0))
+        .collect()
+}
+
+/// The rules that `--strict` adds.
+pub fn strict_rules() -> Vec<&'static Rule> {
+    rules::STRICT.iter().map(|row| row.0).collect()
+}
+
+/// The rules under which records cannot be checked at all.
+pub fn input_rules() -> Vec<&'static Rule> {
+    vec![&files::NO_RECORDS, &schema::UNENFORCEABLE_SCHEMA]
+}

@@ -1,0 +1,217 @@
+//! One name for a source, however it was spelt.
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+/// Query parameters that say how a reader arrived, not what they read. `utm_*` are matched apart.
+const TRACKING: &[&str] = &[
+    "_ga", "_gl", "_hsenc", "_hsmi", "dclid", "fbclid", "gbraid", "gclid", "igshid", "mc_cid",
+    "mc_eid", "mkt_tok", "msclkid", "ref_src", "srsltid", "twclid", "wbraid", "yclid",
+];
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    Arxiv(String),
+    Doi(String),
+    Web(String),
+    /// A path, or words that name no public source.
+    Local(String),
+}
+
+impl Origin {
+    pub(crate) fn of(source: &str) -> Self {
+        let source = text::trim_invisible(source);
+        let source =
+            source.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(source);
+        paper(&source.to_lowercase())
+            .or_else(|| web(source))
+            .unwrap_or_else(|| Self::Local(path(source)))
+    }
+}
+
+fn paper(name: &str) -> Option<Origin> {
+    let unlabelled =
+        |label| name.strip_prefix(label).map_or(name, |rest| rest.trim_start_matches([':', ' ']));
+    arxiv(unlabelled("arxiv")).or_else(|| doi(unlabelled("doi")))
+}
+
+/// `2307.03172` or `hep-th/9901001`, less any version, `.pdf` or following subject class.
+fn arxiv(name: &str) -> Option<Origin> {
+    let name = name.split(" [").next()?;
+    let name = name.strip_suffix(".pdf").unwrap_or(name);
+    let id = name
+        .rsplit_once('v')
+        .filter(|(_, version)| digits(version, 1..=3))
+        .map_or(name, |(id, _)| id);
+    let new = id
+        .split_once('.')
+        .is_some_and(|(month, number)| digits(month, 4..=4) && digits(number, 4..=5));
+    let is_archive =
+        |name: &str| name.chars().all(|c| c.is_ascii_lowercase() || c == '-' || c == '.');
+    let old = id
+        .split_once('/')
+        .is_some_and(|(archive, number)| is_archive(archive) && digits(number, 7..=7));
+    (new || old).then(|| Origin::Arxiv(id.to_owned()))
+}
+
+fn doi(name: &str) -> Option<Origin> {
+    let (registrant, suffix) = name.strip_prefix("10.")?.split_once('/')?;
+    if let Some(id) = suffix.strip_prefix("arxiv.").filter(|_| registrant == "48550") {
+        return arxiv(id);
+    }
+    digits(registrant, 4..=9).then(|| Origin::Doi(name.to_owned()))
+}
+
+fn web(source: &str) -> Option<Origin> {
+    let url = match Url::parse(source) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => url,
+        _ if starts_with_host(source) => {
+            Url::parse(&format!("https://{}", source.trim_start_matches('/'))).ok()?
+        }
+        _ => return None,
+    };
+    let host = url.host_str()?.trim_end_matches('.');
+    let host = host.strip_prefix("www.").unwrap_or(host);
+    let decoded = percent_decode_str(url.path()).decode_utf8_lossy().to_lowercase();
+    let mut segments: Vec<&str> =
+        decoded.split('/').filter(|segment| !segment.is_empty()).collect();
+    segments.pop_if(|last| matches!(*last, "index.html" | "index.htm"));
+
+    let paper = match (host, segments.as_slice()) {
+        ("arxiv.org" | "export.arxiv.org", ["abs" | "pdf" | "html", id @ ..]) => {
+            arxiv(&id.join("/"))
+        }
+        ("doi.org" | "dx.doi.org", id)
+        | (_, ["doi", "abs" | "full" | "pdf" | "epdf", id @ ..] | ["doi", id @ ..]) => {
+            doi(&id.join("/"))
+        }
+        _ => None,
+    };
+    paper.or_else(|| {
+        let is_tracking = |key: &str| key.starts_with("utm_") || TRACKING.contains(&key);
+        let mut query: Vec<_> =
+            url.query_pairs().filter(|(key, _)| !is_tracking(&key.to_lowercase())).collect();
+        query.sort();
+        Some(Origin::Web(format!("{host} {:?} {segments:?} {query:?}", url.port())))
+    })
+}
+
+/// `www.example.org` or `example.org/page`, but not the file `example.py` or the folder `conf.d/`.
+fn starts_with_host(source: &str) -> bool {
+    let source = source.strip_prefix("//").unwrap_or(source).to_lowercase();
+    let host = source.split('/').next().unwrap_or_default();
+    let Some((name, suffix)) = host.rsplit_once('.') else { return false };
+    let shaped = !name.is_empty()
+        && suffix.len() > 1
+        && suffix.bytes().all(|byte| byte.is_ascii_lowercase());
+    let marked =
+        source.contains('/') || host.starts_with("www.") || ["com", "org", "net"].contains(&suffix);
+    shaped && marked && !source.contains(char::is_whitespace)
+}
+
+/// A path without `.`, `..`, doubled or backward slashes, `file://`, or a line number or anchor.
+pub(crate) fn path(source: &str) -> String {
+    let decoded = match Url::parse(source) {
+        Ok(url) if url.scheme() == "file" => {
+            percent_decode_str(url.path()).decode_utf8_lossy().into_owned()
+        }
+        _ => source.replace('\\', "/"),
+    };
+    let mut parts = Vec::new();
+    for part in without_place(&decoded).split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if decoded.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
+/// Drops `:12`, `:12-20`, `:12:5` or `#anchor` after what looks like a file's name. In `issue#12`
+/// and `localhost:8080` the number is what tells sources apart.
+fn without_place(source: &str) -> &str {
+    let mut file = source.rsplit_once('#').map_or(source, |(file, _)| file);
+    while let Some((rest, _)) =
+        file.rsplit_once(':').filter(|(_, at)| at.split('-').all(|n| digits(n, 1..=9)))
+    {
+        file = rest;
+    }
+    let name = file.rsplit('/').next().unwrap_or_default();
+    let has_extension =
+        name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    let by_line = source[file.len()..].starts_with("#L");
+    let by_habit = source[file.len()..].starts_with(':')
+        && name.starts_with(char::is_uppercase)
+        && name.ends_with("file");
+    if (has_extension || by_line || by_habit) && !file.contains("://") { file } else { source }
+}
+
+fn digits(text: &str, length: std::ops::RangeInclusive<usize>) -> bool {
+    length.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Spellings of one source share a row, and no two rows are one source.
+    const SOURCES: &[&[&str]] = &[
+        &[
+            "src/a.py",
+            "./src/a.py",
+            "src//b/../a.py",
+            r"src\a.py",
+            "src/a.py:12",
+            "src/a.py:3-9",
+            "src/a.py#L4",
+        ],
+        &["src/A.py"],
+        &["Makefile", "Makefile:3", "./Makefile#L3"],
+        &["/etc/my app.conf", "file:///etc/my%20app.conf"],
+        &["etc/my app.conf"],
+        &[
+            "https://docs.example.org/limits",
+            "HTTP://www.DOCS.example.org:80/Limits/?utm_source=x&gclid=1#top",
+            "docs.example.org/limits/index.html",
+            "<https://docs.example.org/%6Cimits>",
+        ],
+        &["https://docs.example.org/limits?a=1&b=2", "https://docs.example.org/limits?b=2&a=1"],
+        &["https://docs.example.org/limits?a=2&b=2"],
+        &["https://docs.example.org:8443/limits"],
+        &[
+            "arXiv:2307.03172",
+            "2307.03172v2",
+            "arXiv:2307.03172v1 [cs.CL]",
+            "https://arxiv.org/pdf/2307.03172v3.pdf",
+            "arxiv.org/abs/2307.03172",
+            "https://doi.org/10.48550/arXiv.2307.03172",
+        ],
+        &["arXiv:2307.03173"],
+        &["arXiv:hep-th/9901001", "https://arxiv.org/abs/hep-th/9901001v2"],
+        &[
+            "10.1145/3571730",
+            "DOI: 10.1145/3571730",
+            "http://dx.doi.org/10.1145%2F3571730",
+            "https://dl.acm.org/doi/pdf/10.1145/3571730",
+        ],
+        &["localhost:8080"],
+        &["localhost:9090"],
+        &["owner/repo#12"],
+        &["owner/repo#13"],
+    ];
+
+    #[test]
+    fn spellings_meet_and_sources_stay_apart() {
+        let all = || {
+            SOURCES
+                .iter()
+                .enumerate()
+                .flat_map(|(row, names)| names.iter().map(move |name| (row, name)))
+        };
+        for ((row, a), (other, b)) in all().flat_map(|a| all().map(move |b| (a, b))) {
+            assert_eq!(Origin::of(a) == Origin::of(b), row == other, "{a} and {b}");
+        }
+    }
+}

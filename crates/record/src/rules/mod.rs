@@ -1,0 +1,112 @@
+//! The rules across a record's members, in two tables. They do no I/O: the clock is passed in.
+
+mod state;
+mod strict;
+mod t3;
+
+use std::path::Path;
+use std::time::Duration;
+
+use time::OffsetDateTime;
+use verdict::Rule;
+use verdict::words::quoted;
+
+use crate::json::Problem;
+use crate::model::{Record, State};
+use crate::timestamp::parse_timestamp;
+
+/// How far ahead of our clock another machine's may be.
+const CLOCK_SKEW: Duration = Duration::from_secs(5 * 60);
+
+type Row = (&'static Rule, fn(&Case<'_>, &mut Vec<Problem>));
+
+pub(crate) static BASE: &[Row] = &[
+    (&state::BLANK_TEXT, state::blank_text),
+    (&state::MISSING_SCOPE, state::missing_scope),
+    (&state::MISSING_EVIDENCE, state::missing_evidence),
+    (&state::CONTRARY_EVIDENCE, state::contrary_evidence),
+    (&state::TAINTED_EVIDENCE, state::tainted_evidence),
+    (&state::ABSENCE_FROM_FAILURE, state::absence_from_failure),
+    (&t3::UNFIT_SUPPORT, t3::unfit_support),
+    (&t3::MISSING_PROVENANCE, t3::missing_provenance),
+    (&t3::NO_INDEPENDENT_ORIGIN, t3::no_independent_origin),
+    (&t3::REPEATED_ORIGIN, t3::repeated_origin),
+    (&t3::NOT_CURRENT, t3::not_current),
+];
+
+pub(crate) static STRICT: &[Row] = &[
+    (&strict::RESPELT_ORIGIN, strict::respelt_origin),
+    (&strict::HEARSAY, strict::hearsay),
+    (&strict::OVERSTATED_STATE, strict::overstated_state),
+    (&strict::HIDDEN_CONFLICT, strict::hidden_conflict),
+    (&strict::DOUBTFUL_SUPPORT, strict::doubtful_support),
+    (&strict::BAD_TIMESTAMP, strict::bad_timestamp),
+    (&strict::OLD_OBSERVATION, strict::old_observation),
+    (&strict::TIER_TOO_LOW, strict::tier_too_low),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub now: OffsetDateTime,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Mode {
+    /// What the Python helper demanded, less its faults.
+    Compatible,
+    /// All that the protocol demands.
+    Strict { max_age: Duration },
+}
+
+/// What a rule may look at.
+pub(crate) struct Case<'a> {
+    record: &'a Record<'a>,
+    /// The record's own state, except while asking what a stronger one would demand.
+    claimed: State,
+    file: &'a Path,
+    settings: Settings,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn new(record: &'a Record<'a>, file: &'a Path, settings: Settings) -> Self {
+        Self { record, claimed: record.state, file, settings }
+    }
+
+    pub(crate) fn problems(&self) -> Vec<(&'static Rule, Problem)> {
+        let strict = match self.settings.mode {
+            Mode::Compatible => &[],
+            Mode::Strict { .. } => STRICT,
+        };
+        let (mut all, mut found) = (Vec::new(), Vec::new());
+        for (rule, check) in BASE.iter().chain(strict) {
+            check(self, &mut found);
+            all.extend(found.drain(..).map(|problem| (*rule, problem)));
+        }
+        all
+    }
+
+    /// What is wrong with `text` as the time of something that has happened.
+    fn timestamp_fault(&self, text: &str) -> Option<String> {
+        match parse_timestamp(text) {
+            None => Some(format!("is {}, not a time such as 2026-01-05T10:00:00Z", quoted(text))),
+            Some(time) if time - self.settings.now > CLOCK_SKEW => {
+                Some("lies in the future".to_owned())
+            }
+            Some(_) => None,
+        }
+    }
+}
+
+/// A problem with a member of the record. `fault` completes a sentence about it.
+fn at(member: &str, fault: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("/{member}"), format!("{member} {fault}"))
+}
+
+/// A problem with a member of an evidence item.
+fn at_item(index: usize, member: &str, fault: impl std::fmt::Display) -> Problem {
+    Problem::new(
+        format!("/evidence/{index}/{member}"),
+        format!("evidence[{index}].{member} {fault}"),
+    )
+}

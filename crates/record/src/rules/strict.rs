@@ -1,0 +1,249 @@
+//! What the protocol demands beyond the Python helper's rules. `--strict` turns these on.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use verdict::{Outcome, Rule};
+
+use super::{Case, Mode, at, at_item, t3};
+use crate::json::Problem;
+use crate::model::{ClaimType, Item, SourceClass, State, Tier, given};
+use crate::origin::{self, Origin};
+use crate::parse_timestamp;
+use crate::state::{self, Strength};
+
+impl Case<'_> {
+    /// The items that the state rests on. A weak state rests on none.
+    fn basis(&self) -> impl Iterator<Item = (usize, &Item<'_>)> {
+        self.record.items(|item| match self.claimed {
+            State::Supported => item.supports(),
+            State::Partial => item.supports_at_least_in_part(),
+            State::NotFound => !item.has_failed(),
+            _ => false,
+        })
+    }
+
+    fn is_current_t3(&self) -> bool {
+        self.record.risk_tier == Tier::T3 && self.record.claim_type == ClaimType::CurrentState
+    }
+
+    /// Whether `source` names the record in which it stands.
+    fn is_own_record(&self, source: &str) -> bool {
+        let source = text::trim_invisible(source);
+        let words = [
+            "self",
+            "this record",
+            "the record",
+            "this evidence record",
+            "the record itself",
+            "this claim",
+        ];
+        let (id, claim) = (&*self.record.claim_id, self.record.claim.trim());
+        if words.iter().chain(&[id, claim]).any(|name| source.eq_ignore_ascii_case(name)) {
+            return true;
+        }
+        let [source, file] =
+            [source, &self.file.to_string_lossy()].map(|path| format!("/{}", origin::path(path)));
+        let stored = |path: &str| path.contains("/.evidence/");
+        // The source `package.json` is not the record `.evidence/package.json`.
+        let same_file = stored(&source) == stored(&file)
+            && (source.ends_with(&file) || file.ends_with(&source));
+        same_file || (stored(&source) && source.ends_with(&format!("/{id}.json")))
+    }
+}
+
+pub(super) static RESPELT_ORIGIN: Rule = Rule {
+    id: "respelt-origin",
+    outcome: Outcome::Fails,
+    summary: "No source counts as two independent origins under two spellings.",
+    reason: "`./a.py:3` and `a.py`, a URL with and without `www` or tracking parameters, and a paper's DOI, arXiv \
+             id and PDF link are each one source.",
+    remedy: "Mark the later item SHARED_ORIGIN, and give both one `independence_group`.",
+};
+
+pub(super) fn respelt_origin(case: &Case<'_>, out: &mut Vec<Problem>) {
+    let independents = || case.record.items(Item::is_independent);
+    if independents().nth(1).is_none() {
+        return;
+    }
+    let mut first_use = HashMap::new();
+    for (index, item) in independents() {
+        for (member, name) in t3::names(item) {
+            let key = match (member, Origin::of(name)) {
+                ("independence_group", _) | ("source_identity", Origin::Local(_))
+                    if !case.is_supported_t3() =>
+                {
+                    continue;
+                }
+                ("independence_group", _) | ("source_identity", Origin::Local(_)) => {
+                    (member, Origin::Local(name.to_lowercase()))
+                }
+                (_, origin) => ("source", origin),
+            };
+            let (first, first_item, spelling) =
+                *first_use.entry(key).or_insert((index, item, (member, name)));
+            let excused = if case.is_supported_t3() {
+                spelling == (member, name) // `t3-repeated-origin` reports it.
+            } else {
+                given(&item.independence_group) == given(&first_item.independence_group)
+            };
+            if first != index && !excused {
+                out.push(at_item(
+                    index,
+                    member,
+                    format_args!("names the same origin as evidence[{first}]"),
+                ));
+                break;
+            }
+        }
+    }
+}
+
+pub(super) static HEARSAY: Rule = Rule {
+    id: "t3-hearsay",
+    outcome: Outcome::Fails,
+    summary: "At T3, a claim rests on more than memory, the user's word or the record itself.",
+    reason: "Each of those repeats the claim. None observes it.",
+    remedy: "Add a direct observation, or use INCONCLUSIVE.",
+};
+
+pub(super) fn hearsay(case: &Case<'_>, out: &mut Vec<Problem>) {
+    let is_hearsay = |item: &Item<'_>| {
+        matches!(item.source_class, SourceClass::Memory | SourceClass::UserProvided)
+            || case.is_own_record(&item.source)
+    };
+    if case.record.risk_tier == Tier::T3
+        && case.basis().next().is_some()
+        && case.basis().all(|(_, item)| is_hearsay(item))
+    {
+        out.push(at("evidence", "is only memory, the user's word or the record itself, at T3"));
+    }
+}
+
+pub(super) static OVERSTATED_STATE: Rule = Rule {
+    id: "overstated-state",
+    outcome: Outcome::Fails,
+    summary: "The state is no stronger than the one derived from the evidence.",
+    reason: "Only evidence strengthens a claim. A record may claim less than it earned, never more.",
+    remedy: "Use the state that the message names, or get better evidence.",
+};
+
+pub(super) fn overstated_state(case: &Case<'_>, out: &mut Vec<Problem>) {
+    let record = case.record;
+    let t3_rule_unmet =
+        record.risk_tier == Tier::T3 && record.has(Item::supports) && !t3::would_pass(case);
+    let (earned, why) = state::derive(record, t3_rule_unmet);
+    if earned != State::Conflict && record.state.strength() > earned.strength() {
+        out.push(at(
+            "state",
+            format_args!("is {}, but the evidence earns {earned}: {why}", record.state),
+        ));
+    }
+}
+
+pub(super) static HIDDEN_CONFLICT: Rule = Rule {
+    id: "hidden-conflict",
+    outcome: Outcome::Fails,
+    summary: "A record with evidence on both sides says CONFLICT.",
+    reason: "Under any other state, even a weak one, a reader never learns that the sources disagree.",
+    remedy: "Use CONFLICT until one side is shown to be wrong.",
+};
+
+pub(super) fn hidden_conflict(Case { record, .. }: &Case<'_>, out: &mut Vec<Problem>) {
+    if record.state != State::Conflict
+        && record.has(Item::supports)
+        && record.has(Item::contradicts)
+    {
+        out.push(at("state", format_args!("is {}, but the evidence is in CONFLICT", record.state)));
+    }
+}
+
+pub(super) static DOUBTFUL_SUPPORT: Rule = Rule {
+    id: "doubtful-support",
+    outcome: Outcome::Fails,
+    summary: "At T2, a supported current-state claim has no STALE or SUSPECT supporter.",
+    reason: "An old or doubted reading says little about how things stand now.",
+    remedy: "Observe again, or use INCONCLUSIVE.",
+};
+
+pub(super) fn doubtful_support(Case { record, .. }: &Case<'_>, out: &mut Vec<Problem>) {
+    if record.risk_tier == Tier::T2 && record.state == State::Supported {
+        for (index, member, label) in state::doubtful_support(record) {
+            out.push(at_item(
+                index,
+                member,
+                format_args!("is {label}, in support of a current state"),
+            ));
+        }
+    }
+}
+
+pub(super) static BAD_TIMESTAMP: Rule = Rule {
+    id: "bad-timestamp",
+    outcome: Outcome::Fails,
+    summary: "Every timestamp, at any tier, is RFC 3339 and at most 5 minutes ahead of the clock.",
+    reason: "A time that cannot be read, or has not come, was not taken from a clock.",
+    remedy: "Write the real time, such as 2026-01-05T10:00:00Z, or null if it is not known.",
+};
+
+pub(super) fn bad_timestamp(case: &Case<'_>, out: &mut Vec<Problem>) {
+    // The timestamps that the T3 rules demand are reported there.
+    let t3 = case.is_supported_t3();
+    let fault = |text: Option<&str>| case.timestamp_fault(text?);
+    if !(t3 && case.is_current_t3()) {
+        out.extend(
+            fault(case.record.observation_time.as_deref())
+                .map(|fault| at("observation_time", fault)),
+        );
+    }
+    for (index, item) in case.record.items(|item| !(t3 && item.supports())) {
+        out.extend(
+            fault(item.retrieved_at.as_deref()).map(|fault| at_item(index, "retrieved_at", fault)),
+        );
+    }
+}
+
+pub(super) static OLD_OBSERVATION: Rule = Rule {
+    id: "t3-old-observation",
+    outcome: Outcome::Fails,
+    summary: "At T3, a current-state observation and its evidence are no older than `--max-age`.",
+    reason: "CURRENT_ENOUGH was true on the day it was typed, and the label does not age.",
+    remedy: "Observe again. For facts that change slowly, raise `--max-age`.",
+};
+
+pub(super) fn old_observation(case: &Case<'_>, out: &mut Vec<Problem>) {
+    let Mode::Strict { max_age } = case.settings.mode else { return };
+    if !case.is_current_t3() || case.claimed.strength() == Strength::Weak {
+        return;
+    }
+    let fault = |text: Option<&str>| {
+        let age = Duration::try_from(case.settings.now - parse_timestamp(text?)?).ok()?;
+        (age > max_age).then(|| format!("is more than {} ago", humantime::format_duration(max_age)))
+    };
+    out.extend(
+        fault(case.record.observation_time.as_deref()).map(|fault| at("observation_time", fault)),
+    );
+    for (index, item) in case.basis() {
+        out.extend(
+            fault(item.retrieved_at.as_deref()).map(|fault| at_item(index, "retrieved_at", fault)),
+        );
+    }
+}
+
+pub(super) static TIER_TOO_LOW: Rule = Rule {
+    id: "tier-too-low",
+    outcome: Outcome::Fails,
+    summary: "A security or legal claim is not filed as T0 or T1.",
+    reason: "Those tiers are for claims that cost little when wrong, and they escape the stricter rules.",
+    remedy: "File it as T3, or as T2 if nothing severe depends on it.",
+};
+
+pub(super) fn tier_too_low(Case { record, .. }: &Case<'_>, out: &mut Vec<Problem>) {
+    let grave = matches!(record.claim_type, ClaimType::Security | ClaimType::Legal);
+    if grave && matches!(record.risk_tier, Tier::T0 | Tier::T1) {
+        out.push(at(
+            "risk_tier",
+            format_args!("{} is too low for a {} claim", record.risk_tier, record.claim_type),
+        ));
+    }
+}

@@ -1,0 +1,85 @@
+//! JSON Schemas, enforced in full or refused: a constraint that is silently ignored is a false pass.
+
+mod audit;
+mod explain;
+
+use jsonschema::Validator;
+use jsonschema::error::ValidationErrorKind;
+use serde_json::Value;
+use verdict::rule::OVER_LIMIT;
+use verdict::{Finding, Outcome, Rule, Source};
+
+use crate::json::{self, Outline, Problem};
+
+pub static SCHEMA_VIOLATION: Rule = Rule {
+    id: "schema-violation",
+    outcome: Outcome::Fails,
+    summary: "A record satisfies its schema.",
+    reason: "A misspelt member or label would escape the rules that read it.",
+    remedy: "Use the members and labels of schema/evidence-record.schema.json, or of your own schema.",
+};
+
+pub static UNENFORCEABLE_SCHEMA: Rule = Rule {
+    id: "unenforceable-schema",
+    outcome: Outcome::Error,
+    summary: "Every keyword of a schema is one that is enforced, or a plain annotation.",
+    reason: "Validators skip what they do not know, so one misspelt keyword switches a constraint off.",
+    remedy: "Correct or remove the keyword. Notes go in `description` or `$comment`, shared parts in `$defs`.",
+};
+
+#[derive(Debug)]
+pub struct Schema(Validator);
+
+impl Schema {
+    pub fn compile(source: &Source<'_>) -> Result<Self, Vec<Finding>> {
+        let value = json::parse(source).map_err(|finding| vec![*finding])?;
+        let outline = Outline::of(source);
+        let mut findings = outline.repeated_keys(&UNENFORCEABLE_SCHEMA);
+        match build(&value) {
+            Ok(validator) if findings.is_empty() => return Ok(Self(validator)),
+            Ok(_) => {}
+            Err(problems) => findings.extend(outline.place(problems.into_iter().map(|problem| {
+                let message = format!("#{}: {}", problem.pointer, problem.message);
+                (&UNENFORCEABLE_SCHEMA, Problem { message, ..problem })
+            }))),
+        }
+        Err(findings)
+    }
+
+    /// Every way in which `value` breaks the schema.
+    pub fn violations(&self, value: &Value) -> Vec<(&'static Rule, Problem)> {
+        let mut violations = Vec::new();
+        for error in self.0.iter_errors(value) {
+            let gave_up =
+                matches!(error.kind(), ValidationErrorKind::BacktrackLimitExceeded { .. });
+            let rule = if gave_up { &OVER_LIMIT } else { &SCHEMA_VIOLATION };
+            violations.extend(explain::problems(&error).into_iter().map(|problem| (rule, problem)));
+        }
+        violations
+    }
+}
+
+fn build(schema: &Value) -> Result<Validator, Vec<Problem>> {
+    let options = jsonschema::options()
+        .offline()
+        .should_validate_formats(true)
+        .should_ignore_unknown_formats(false);
+    let draft = audit::draft(schema).map_err(|problem| vec![problem])?;
+    let problems = audit::problems(schema, draft, &options.known_formats(draft));
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let malformed = |error: jsonschema::ValidationError<'_>| {
+        vec![Problem::new(
+            error.instance_path().as_str(),
+            format!("malformed: {}", explain::in_brief(&error)),
+        )]
+    };
+    options.with_draft(draft).build(schema).map_err(malformed)
+}
+
+/// The one of `known` that is nearest in spelling to `word`.
+fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = verdict::words::shortened(word, 64).to_lowercase();
+    known.into_iter().min_by_key(|known| strsim::osa_distance(&word, &known.to_lowercase()))
+}

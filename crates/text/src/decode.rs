@@ -1,0 +1,176 @@
+//! Finds out the encoding of a stream of bytes while decoding it, in one pass.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::Error;
+
+/// How many bytes are examined to guess an encoding.
+const SAMPLE: usize = 16 << 10;
+
+/// What to make of bytes that are neither UTF-8 nor UTF-16.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Charsets {
+    /// Refuse them, as formats such as JSON demand.
+    Unicode,
+    /// Decode them in the encoding that they most resemble.
+    Guess,
+    /// Decode each as windows-1252, the superset of Latin-1, and keep whatever is UTF-8.
+    Western,
+}
+
+enum State {
+    Start,
+    Utf8 {
+        ascii_so_far: bool,
+    },
+    /// UTF-8 with stray bytes, as in a log that two programs wrote to.
+    Mixed,
+    Other(Decoder),
+}
+
+pub(crate) struct Decoding {
+    charsets: Charsets,
+    state: State,
+    offset: u64,
+}
+
+impl Decoding {
+    pub(crate) fn new(charsets: Charsets) -> Self {
+        Self { charsets, state: State::Start, offset: 0 }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match &self.state {
+            State::Start | State::Utf8 { .. } => UTF_8.name(),
+            State::Mixed => "UTF-8 and windows-1252",
+            State::Other(decoder) => decoder.encoding().name(),
+        }
+    }
+
+    /// Whether the encoding is a guess that [`Charsets::Western`] would replace.
+    pub(crate) fn is_guess(&self) -> bool {
+        matches!(&self.state, State::Other(decoder) if ![UTF_16LE, UTF_16BE].contains(&decoder.encoding()))
+    }
+
+    /// Appends the text of `bytes` to `out`, and returns how many were used. The rest begin a
+    /// character, and must come again at the front of the next call.
+    pub(crate) fn push(
+        &mut self,
+        bytes: &[u8],
+        last: bool,
+        out: &mut String,
+    ) -> Result<usize, Error> {
+        let mark = if matches!(self.state, State::Start) { self.start(bytes) } else { 0 };
+        self.offset += mark as u64;
+        let used = self.decode(&bytes[mark..], last, out)?;
+        self.offset += used as u64;
+        Ok(mark + used)
+    }
+
+    /// Chooses between UTF-8 and UTF-16, and returns the length of the byte order mark.
+    fn start(&mut self, head: &[u8]) -> usize {
+        let (encoding, mark) = Encoding::for_bom(head).unwrap_or_else(|| (unmarked(head), 0));
+        self.state = if encoding == UTF_8 {
+            State::Utf8 { ascii_so_far: mark == 0 }
+        } else {
+            State::Other(encoding.new_decoder_without_bom_handling())
+        };
+        mark
+    }
+
+    fn decode(&mut self, bytes: &[u8], last: bool, out: &mut String) -> Result<usize, Error> {
+        let whole = if last { bytes } else { without_partial_character(bytes) };
+        if let State::Utf8 { ascii_so_far } = self.state {
+            match simdutf8::compat::from_utf8(whole) {
+                Ok(text) => {
+                    self.state = State::Utf8 { ascii_so_far: ascii_so_far && text.is_ascii() };
+                    out.push_str(text);
+                    return Ok(whole.len());
+                }
+                Err(error) => {
+                    self.state = self.fall_back(whole, error.valid_up_to(), ascii_so_far)?
+                }
+            }
+        }
+        let State::Other(decoder) = &mut self.state else {
+            for chunk in whole.utf8_chunks() {
+                out.push_str(chunk.valid());
+                out.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+            }
+            return Ok(whole.len());
+        };
+        out.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        match decoder.decode_to_string_without_replacement(bytes, out, last) {
+            (DecoderResult::InputEmpty, used) => Ok(used),
+            (_, used) => Err(self.undecodable(used)),
+        }
+    }
+
+    /// What to do once `bytes` have turned out not to be UTF-8 from `invalid_at` on.
+    fn fall_back(
+        &self,
+        bytes: &[u8],
+        invalid_at: usize,
+        ascii_so_far: bool,
+    ) -> Result<State, Error> {
+        let from = Encoding::ascii_valid_up_to(bytes).saturating_sub(SAMPLE / 16);
+        let sample = &bytes[from..bytes.len().min(from + SAMPLE)];
+        if looks_binary(sample) {
+            return Err(Error::Binary);
+        }
+        match self.charsets {
+            Charsets::Unicode => Err(self.undecodable(invalid_at)),
+            Charsets::Guess if ascii_so_far && !is_mostly_utf8(sample) => {
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+                detector.feed(sample, false);
+                Ok(State::Other(
+                    detector.guess(None, Utf8Detection::Deny).new_decoder_without_bom_handling(),
+                ))
+            }
+            Charsets::Guess | Charsets::Western => Ok(State::Mixed),
+        }
+    }
+
+    fn undecodable(&self, at: usize) -> Error {
+        Error::Undecodable { encoding: self.name(), offset: self.offset + at as u64 }
+    }
+}
+
+/// UTF-16 without a byte order mark shows as NUL bytes in only the odd or only the even places.
+fn unmarked(head: &[u8]) -> &'static Encoding {
+    let head = &head[..head.len().min(1024)];
+    let nuls = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let many = head.len() / 4;
+    match (nuls(0), nuls(1)) {
+        (even, odd) if odd > many && even * 16 <= odd => UTF_16LE,
+        (even, odd) if even > many && odd * 16 <= even => UTF_16BE,
+        _ => UTF_8,
+    }
+}
+
+fn without_partial_character(bytes: &[u8]) -> &[u8] {
+    let lead = bytes.iter().rev().take(3).position(|&byte| byte & 0xC0 != 0x80);
+    match lead.map(|back| bytes.split_at(bytes.len() - 1 - back)) {
+        Some((whole, tail)) if tail[0].leading_ones() as usize > tail.len() => whole,
+        _ => bytes,
+    }
+}
+
+/// Text has few control bytes beyond white space, bells and terminal escapes.
+fn looks_binary(sample: &[u8]) -> bool {
+    let controls = sample
+        .iter()
+        .filter(|byte| matches!(byte, 0x01..=0x06 | 0x0E..=0x19 | 0x1C..=0x1F))
+        .count();
+    sample.contains(&0) || controls * 50 > sample.len()
+}
+
+fn is_mostly_utf8(sample: &[u8]) -> bool {
+    let (mut valid, mut invalid) = (0, 0);
+    for chunk in sample.utf8_chunks() {
+        valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        invalid += chunk.invalid().len();
+    }
+    valid >= invalid
+}

@@ -1,0 +1,26 @@
+//! Bytes into text, the same way for every reader in onrecord: a byte order mark, UTF-16 and the
+//! choice of line ends change no result.
+//!
+//! Internal to onrecord: the command lines and formats are stable, this API is not.
+
+mod blank;
+mod decode;
+mod reader;
+
+pub use blank::{is_blank, trim_invisible};
+pub use decode::Charsets;
+pub use reader::{Reader, read_file};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("not a regular file")]
+    NotAFile,
+    #[error("not text: it holds NUL or other control bytes")]
+    Binary,
+    #[error("not valid {encoding} at byte {offset}")]
+    Undecodable { encoding: &'static str, offset: u64 },
+    #[error("larger than the limit of {} MiB", .limit >> 20)]
+    TooLarge { limit: usize },
+}

@@ -1,0 +1,229 @@
+//! Reads text a piece at a time, decoded and with LF line ends.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use crate::Error;
+use crate::decode::{Charsets, Decoding};
+
+/// Small enough to stay in a core's cache through the passes that are made over it.
+const PIECE: usize = 64 << 10;
+
+/// Lines end at LF or CRLF, as `grep -n` counts them. Only in text with no LF do they end at CR.
+#[derive(Clone, Copy, PartialEq)]
+enum LoneCr {
+    Undecided,
+    EndsLine,
+    IsText,
+}
+
+pub struct Reader<R> {
+    input: R,
+    bytes: Vec<u8>,
+    decoding: Decoding,
+    lone_cr: LoneCr,
+    /// The last piece ended in a CR, which an LF may yet follow.
+    held_cr: bool,
+    finished: bool,
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("encoding", &self.decoding.name()).finish_non_exhaustive()
+    }
+}
+
+impl Reader<File> {
+    /// Opens a regular file. Anything else is refused unopened, since opening a FIFO can block.
+    pub fn open(path: &Path, charsets: Charsets) -> Result<Self, Error> {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(Error::NotAFile);
+        }
+        let mut reader = Self::new(File::open(path)?, charsets);
+        if metadata.len() >= PIECE as u64 {
+            let has_lf = Self::new(File::open(path)?, charsets).reaches_lf()?;
+            reader.lone_cr = if has_lf { LoneCr::IsText } else { LoneCr::EndsLine };
+        }
+        Ok(reader)
+    }
+}
+
+impl<R: Read> Reader<R> {
+    /// A stream cannot be read twice, so its first line end decides what a lone CR means.
+    pub fn new(input: R, charsets: Charsets) -> Self {
+        let decoding = Decoding::new(charsets);
+        Self {
+            input,
+            bytes: Vec::new(),
+            decoding,
+            lone_cr: LoneCr::Undecided,
+            held_cr: false,
+            finished: false,
+        }
+    }
+
+    /// The encoding of what has been read so far.
+    pub fn encoding(&self) -> &'static str {
+        self.decoding.name()
+    }
+
+    /// Whether [`Charsets::Western`] would read the same bytes differently.
+    pub fn encoding_is_guess(&self) -> bool {
+        self.decoding.is_guess()
+    }
+
+    /// Appends the next piece to `out`, and returns whether more may follow.
+    pub fn read_into(&mut self, out: &mut String) -> Result<bool, Error> {
+        if self.finished {
+            return Ok(false);
+        }
+        let start = out.len();
+        if std::mem::take(&mut self.held_cr) {
+            out.push('\r');
+        }
+        self.fill()?;
+        let used = self.decoding.push(&self.bytes, self.finished, out)?;
+        self.bytes.drain(..used);
+
+        if memchr::memchr2(b'\0', b'\r', &out.as_bytes()[start..]).is_some() {
+            let piece = out.split_off(start);
+            self.normalise(&piece, out)?;
+        } else if self.lone_cr == LoneCr::Undecided && out[start..].contains('\n') {
+            self.lone_cr = LoneCr::IsText;
+        }
+        Ok(!self.finished)
+    }
+
+    /// Appends all the rest to `out`, refusing to let it grow past `limit` bytes.
+    pub fn read_rest(&mut self, out: &mut String, limit: usize) -> Result<(), Error> {
+        while self.read_into(out)? && out.len() <= limit {}
+        if out.len() > limit { Err(Error::TooLarge { limit }) } else { Ok(()) }
+    }
+
+    fn fill(&mut self) -> Result<(), Error> {
+        self.bytes.reserve(PIECE);
+        self.finished =
+            self.input.by_ref().take(PIECE as u64).read_to_end(&mut self.bytes)? < PIECE;
+        Ok(())
+    }
+
+    fn normalise(&mut self, mut piece: &str, out: &mut String) -> Result<(), Error> {
+        if piece.contains('\0') {
+            return Err(Error::Binary);
+        }
+        if let Some(rest) = piece.strip_suffix('\r').filter(|_| !self.finished) {
+            (piece, self.held_cr) = (rest, true);
+        }
+        if self.lone_cr == LoneCr::Undecided && piece.contains(['\n', '\r']) {
+            self.lone_cr = if piece.contains('\n') { LoneCr::IsText } else { LoneCr::EndsLine };
+        }
+        let mut from = 0;
+        for at in memchr::memchr_iter(b'\r', piece.as_bytes()) {
+            out.push_str(&piece[from..at]);
+            from = at + 1;
+            if !piece[from..].starts_with('\n') {
+                out.push(if self.lone_cr == LoneCr::EndsLine { '\n' } else { '\r' });
+            }
+        }
+        out.push_str(&piece[from..]);
+        Ok(())
+    }
+
+    fn reaches_lf(mut self) -> Result<bool, Error> {
+        self.lone_cr = LoneCr::IsText;
+        let mut piece = String::new();
+        loop {
+            piece.clear();
+            let more = self.read_into(&mut piece)?;
+            if piece.contains('\n') || !more {
+                return Ok(piece.contains('\n'));
+            }
+        }
+    }
+}
+
+/// The whole text of a regular file, if it is at most `limit` bytes long.
+pub fn read_file(path: &Path, charsets: Charsets, limit: usize) -> Result<String, Error> {
+    let mut text = String::new();
+    Reader::open(path, charsets)?.read_rest(&mut text, limit)?;
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn read(bytes: &[u8], charsets: Charsets) -> Result<(String, &'static str), Error> {
+        let (mut reader, mut text) = (Reader::new(bytes, charsets), String::new());
+        reader.read_rest(&mut text, 1 << 20)?;
+        Ok((text, reader.encoding()))
+    }
+
+    #[test]
+    fn legacy_encodings_are_decoded_and_named() {
+        let samples: [(&'static Encoding, &str); 6] = [
+            (WINDOWS_1252, "café au lait\n"),
+            (WINDOWS_1252, "Er sagte „Gruß“ und übte Französisch.\n"),
+            (WINDOWS_1250, "Zażółć gęślą jaźń, świeże źdźbło.\n"),
+            (WINDOWS_1251, "Съешь ещё этих мягких французских булок.\n"),
+            (SHIFT_JIS, "これは日本語の文章です。\n"),
+            (GBK, "患者接受静脉注射以后情况好转。\n"),
+        ];
+        for (encoding, text) in samples {
+            assert_eq!(
+                read(&encoding.encode(text).0, Charsets::Guess).unwrap(),
+                (text.to_owned(), encoding.name())
+            );
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_does_not_garble_utf8() {
+        let bytes = ["zażółć caf".as_bytes(), b"\xe9\n"].concat();
+        assert_eq!(read(&bytes, Charsets::Guess).unwrap().0, "zażółć café\n");
+    }
+
+    #[test]
+    fn refusals_name_their_cause() {
+        let refusal = |bytes: &[u8], charsets| read(bytes, charsets).unwrap_err().to_string();
+        assert_eq!(refusal(b"caf\xe9!", Charsets::Unicode), "not valid UTF-8 at byte 3");
+        assert!(refusal(b"text and \0 more text", Charsets::Guess).starts_with("not text"));
+        assert!(refusal(b"\x89\x01\x02\xff\x11\x12", Charsets::Guess).starts_with("not text"));
+        assert!(refusal(b"\xff\xfea\0b", Charsets::Guess).starts_with("not valid UTF-16LE"));
+        assert_eq!(
+            refusal(&vec![b'a'; 2 << 20], Charsets::Guess),
+            "larger than the limit of 1 MiB"
+        );
+    }
+
+    #[test]
+    fn a_lone_cr_is_text_where_there_is_an_lf() {
+        assert_eq!(read(b"10%\r20%\r\ndone\n", Charsets::Unicode).unwrap().0, "10%\r20%\ndone\n");
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        /// The padding puts the end of a piece at every place in the tail.
+        #[test]
+        fn every_way_of_saving_reads_the_same(tail in "[aż中🙂\n]{1,12}", shift in 0..16usize, end in 0..3usize, form in 0..6usize) {
+            let width = if form < 2 { 1 } else { 2 };
+            let clean = "a".repeat(PIECE / width - shift) + &tail;
+            let marked = if form % 2 == 1 { "\u{feff}" } else { "" };
+            let saved = format!("{marked}{}", clean.replace('\n', ["\n", "\r\n", "\r"][end]));
+            let bytes: Vec<u8> = match form / 2 {
+                0 => saved.into_bytes(),
+                1 => saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                _ => saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            };
+            prop_assert!(read(&bytes, Charsets::Unicode).unwrap().0 == clean);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! A finding as one short line, for a pipe: an agent pays for every token.
+
+use crate::words::inert;
+use crate::{Finding, Position};
+
+/// `file:line:column: message [rule-id]`
+pub fn render(finding: &Finding) -> String {
+    inert(&format!("{}: {} [{}]", place(finding), finding.message, finding.rule.id)).into_owned()
+}
+
+pub(super) fn place(finding: &Finding) -> String {
+    let file = finding.file.display();
+    match finding.span.as_ref().map(|span| span.start) {
+        Some(Position { line, column }) => format!("{file}:{line}:{column}"),
+        None => file.to_string(),
+    }
+}

@@ -1,0 +1,150 @@
+//! The typed fast path accepts exactly what the jsonschema crate accepts under the built-in schema.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use record::Record;
+use record::schema::Schema;
+use serde_json::{Value, json};
+use verdict::Source;
+
+use crate::support::{item, record};
+
+fn schema() -> Value {
+    serde_json::from_str(onrecord::RECORD_SCHEMA).unwrap()
+}
+
+fn full_record() -> Value {
+    let evidence = [item(json!({})), item(json!({}))];
+    record(
+        json!({"intent_constraint": "i", "observation_time": "t", "residual_unknowns": ["u"], "evidence": evidence}),
+    )
+}
+
+/// The pointer and value of everything in `value`.
+fn places(value: &Value, pointer: String, found: &mut Vec<(String, Value)>) {
+    match value {
+        Value::Object(members) => {
+            members.iter().for_each(|(key, value)| places(value, format!("{pointer}/{key}"), found))
+        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(n, value)| places(value, format!("{pointer}/{n}"), found)),
+        _ => {}
+    }
+    found.push((pointer, value.clone()));
+}
+
+/// Every label of the schema and of the types, and a value of every other shape.
+fn replacements() -> Vec<Value> {
+    use record::*;
+    let mut in_schema = Vec::new();
+    places(&schema(), String::new(), &mut in_schema);
+    let labels = in_schema
+        .into_iter()
+        .filter(|(pointer, _)| pointer.contains("/enum/"))
+        .map(|(_, label)| label);
+    let typed = [
+        ClaimType::LABELS,
+        Tier::LABELS,
+        State::LABELS,
+        SourceClass::LABELS,
+        Freshness::LABELS,
+        Integrity::LABELS,
+        Lineage::LABELS,
+        LineageVerification::LABELS,
+        Entailment::LABELS,
+        VerifierState::LABELS,
+    ];
+    let as_array: Vec<_> = item(json!({})).as_object().unwrap().values().cloned().collect();
+    let shapes = json!([null, true, 0, 1.5, "", " ", "t3", "a\"\n🙂", [], [""], [null], [[]], {}, {"T3": null}, as_array, item(json!({}))]);
+    labels
+        .chain(typed.concat().into_iter().map(Value::from))
+        .chain(shapes.as_array().unwrap().clone())
+        .collect()
+}
+
+#[derive(Clone, Debug)]
+enum Edit {
+    Replace(Value),
+    Remove,
+    Add(&'static str, Value),
+}
+
+fn apply(record: &mut Value, pointer: &str, edit: Edit) {
+    let (parent, key) = pointer.rsplit_once('/').unwrap_or_default();
+    match (edit, record.pointer_mut(parent)) {
+        (Edit::Replace(value), _) => *record.pointer_mut(pointer).unwrap() = value,
+        (Edit::Remove, Some(Value::Object(members))) => drop(members.remove(key)),
+        (Edit::Remove, Some(Value::Array(items))) => drop(items.pop()),
+        (Edit::Add(key, value), Some(Value::Object(members))) => {
+            drop(members.insert(key.to_owned(), value))
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn the_built_in_schema_passes_the_audit_of_any_other() {
+    Schema::compile(&Source::new(Path::new("built-in"), onrecord::RECORD_SCHEMA)).unwrap();
+}
+
+#[test]
+fn they_agree_on_every_single_edit() {
+    let validator = jsonschema::validator_for(&schema()).unwrap();
+    let mut targets = Vec::new();
+    places(&full_record(), String::new(), &mut targets);
+    let edits: Vec<_> =
+        replacements().into_iter().map(Edit::Replace).chain([Edit::Remove]).collect();
+    let mut valid = 0;
+    for ((pointer, _), edit) in
+        targets.iter().flat_map(|target| edits.iter().map(move |edit| (target, edit)))
+    {
+        let mut record = full_record();
+        apply(&mut record, pointer, edit.clone());
+        assert_eq!(
+            Record::parse(&record.to_string()).is_some(),
+            validator.is_valid(&record),
+            "{pointer}: {edit:?}"
+        );
+        valid += usize::from(validator.is_valid(&record));
+    }
+    assert!(0 < valid && valid < targets.len() * edits.len());
+}
+
+#[test]
+fn they_agree_on_records_edited_at_random() {
+    let validator = jsonschema::validator_for(&schema()).unwrap();
+    let added = select(&["scope", "source", "Claim", "evidence", ""][..]);
+    let edit = prop_oneof![
+        select(replacements()).prop_map(Edit::Replace),
+        Just(Edit::Remove),
+        (added, select(replacements())).prop_map(|(key, value)| Edit::Add(key, value)),
+    ];
+    let config = Config {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let agreed = TestRunner::new(config).run(
+        &prop::collection::vec((any::<Index>(), edit), 0..4),
+        |edits| {
+            let mut record = full_record();
+            for (target, edit) in edits {
+                let mut targets = Vec::new();
+                places(&record, String::new(), &mut targets);
+                apply(&mut record, &target.get(&targets).0, edit);
+            }
+            prop_assert_eq!(
+                Record::parse(&format!("{record:#}")).is_some(),
+                validator.is_valid(&record)
+            );
+            Ok(())
+        },
+    );
+    agreed.unwrap();
+}

@@ -1,0 +1,134 @@
+//! The manual, the schemas and the stored formats say what the binaries do.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Run, in_repository, record};
+
+fn read(name: &str) -> String {
+    fs::read_to_string(in_repository(name)).unwrap()
+}
+
+#[track_caller]
+fn assert_conforms(schema: &str, value: &Value) {
+    let schema = serde_json::from_str(&read(schema)).unwrap();
+    jsonschema::validate(&schema, value).unwrap();
+}
+
+#[test]
+fn the_rule_reference_is_current() {
+    assert!(
+        read("docs/rules.md") == onrecord::catalogue::reference_page(),
+        "run `cargo xtask docs`"
+    );
+}
+
+#[test]
+fn every_rule_is_explained_under_an_id_of_its_own() {
+    let (folder, mut ids) = (Folder::new(), BTreeSet::new());
+    let list = folder.run("onrecord", &["explain"]);
+    for rule in onrecord::catalogue::rules() {
+        assert!(
+            ids.insert(rule.id)
+                && rule.id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        );
+        list.exits(0).says(rule.id);
+        folder.run("onrecord", &["explain", rule.id]).exits(0).says(rule.reason).says(rule.remedy);
+    }
+    folder
+        .run("onrecord", &["explain", "mising-scope"])
+        .exits(2)
+        .says("the nearest is missing-scope");
+}
+
+#[test]
+fn json_output_conforms_to_its_schemas() {
+    let folder = Folder::new();
+    folder.write("r.json", record(json!({"scope": null})).to_string());
+    for (program, args, outcome) in [
+        ("check-evidence-record", &["r.json"][..], "fail"),
+        ("check-evidence-record", &["r.json", "nope.json"], "error"),
+        ("check-evidence-record", &["r.json", "--schema", "r.json"], "error"),
+        ("check-skill-integrity", &[], "fail"),
+        ("check-research-provenance", &[], "error"),
+        ("liveness-check", &[], "fail"),
+    ] {
+        let report = folder.run(program, &[args, &["--format", "json"]].concat()).json();
+        assert_conforms("schema/report.schema.json", &report);
+        assert_eq!((&report["tool"], &report["outcome"]), (&json!(program), &json!(outcome)));
+    }
+    assert_conforms(
+        "schema/observation.schema.json",
+        &folder.verify("FOUND", &["file-exists", "r.json"]),
+    );
+    assert_conforms("schema/observation.schema.json", &folder.verify("ERROR", &["file-exists"]));
+}
+
+/// What users have stored must open in every later release, so these files never change.
+#[test]
+fn records_of_every_released_format_are_valid() {
+    let formats = in_repository("tests/fixtures/formats");
+    let args = [formats.to_str().unwrap(), "--strict", "--now", "2026-12-25T12:00:00Z"];
+    Folder::new().run("check-evidence-record", &args).exits(0).says("2 records: 2 valid");
+}
+
+/// Runs each `$ ` line of a `console` block, and compares the output.
+#[cfg(unix)]
+#[test]
+fn transcripts_in_the_manual_are_real() {
+    let pages = fs::read_dir(in_repository("docs")).unwrap().map(|page| page.unwrap().path());
+    let mut commands = 0;
+    for page in pages.chain([in_repository("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        for block in
+            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap())
+        {
+            for transcript in block.split("\n$ ").skip(1) {
+                let (command, expected) = transcript.split_once('\n').unwrap_or((transcript, ""));
+                // `cargo run` would wait for the lock that `cargo test` may hold.
+                let command = match command.strip_prefix("cargo run -q --bin ") {
+                    Some(rest) => rest.replacen(" -- ", " ", 1),
+                    None => command.to_owned(),
+                };
+                let run = shell(&command);
+                assert_eq!(
+                    (run.out + &run.err).trim_end(),
+                    expected,
+                    "{}: {command}",
+                    page.display()
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_example_records_are_true() {
+    for file in fs::read_dir(in_repository("examples")).unwrap() {
+        let record: Value =
+            serde_json::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
+        let code = i32::from(record["state"] == "NOT_FOUND_WITHIN_SCOPE");
+        for item in record["evidence"].as_array().unwrap() {
+            shell(item["verifier"].as_str().unwrap()).exits(code);
+        }
+    }
+}
+
+/// Runs a command line from the repository's root, with the binaries on the path.
+#[cfg(unix)]
+fn shell(command: &str) -> Run {
+    let binaries = crate::support::binary("onrecord");
+    let path =
+        format!("{}:{}", binaries.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    Run::of(
+        assert_cmd::Command::new("sh")
+            .args(["-c", command])
+            .env("PATH", path)
+            .current_dir(in_repository("")),
+    )
+}

@@ -1,0 +1,179 @@
+//! A scratch folder to run the binaries in, and records to feed them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// Two hours after the evidence of [`item`] was retrieved.
+pub(crate) const NOW: &str = "2026-03-01T12:00:00Z";
+
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn replace(&self, name: &str, old: &str, new: &str) -> &Self {
+        let text = fs::read_to_string(self.path(name)).unwrap();
+        assert!(text.contains(old), "{name} lacks {old}");
+        self.write(name, text.replace(old, new))
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn link(&self, name: &str, target: &str) -> &Self {
+        let _ = fs::remove_file(self.path(name));
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        self
+    }
+
+    /// A binary, to be run in this folder, with no skill of the machine's in sight.
+    pub(crate) fn process(&self, name: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(binary(name));
+        command
+            .current_dir(self.0.path())
+            .env_remove("AHP_SKILL_DIR")
+            .env("HERMES_HOME", self.path("hermes"));
+        command
+    }
+
+    pub(crate) fn command(&self, name: &str) -> Command {
+        Command::from_std(self.process(name))
+    }
+
+    pub(crate) fn run(&self, name: &str, args: &[&str]) -> Run {
+        Run::of(self.command(name).args(args))
+    }
+
+    /// Runs `verify-claim`, and asserts that status and exit code are both as expected.
+    #[track_caller]
+    pub(crate) fn verify(&self, status: &str, args: &[&str]) -> Value {
+        let run = self.run("verify-claim", args);
+        let code = ["FOUND", "NOT_FOUND", "ERROR"].iter().position(|name| *name == status).unwrap();
+        assert_eq!(
+            (run.json()["status"].as_str(), run.code),
+            (Some(status), code as i32),
+            "{args:?}: {run:?}"
+        );
+        run.json()
+    }
+}
+
+pub(crate) fn binary(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_BIN_EXE_onrecord"))
+        .with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+}
+
+pub(crate) fn in_repository(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Run {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl Run {
+    pub(crate) fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, code, "{self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn says(&self, text: &str) -> &Self {
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "expected {text:?} in {self:?}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// The ids in brackets at the ends of the lines.
+    pub(crate) fn rules(&self) -> BTreeSet<&str> {
+        let lines = self.out.lines().chain(self.err.lines());
+        lines.filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once(" [")?.1)).collect()
+    }
+}
+
+fn with(mut value: Value, changes: Value) -> Value {
+    value.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    value
+}
+
+/// A supporter that is fit for T3, with `changes` laid over it.
+pub(crate) fn item(changes: Value) -> Value {
+    let item = json!({
+        "source": "https://shop.example/returns", "source_class": "primary", "source_identity": "returns page, March",
+        "evidence_span": "Return anything within 30 days.", "retrieved_at": "2026-03-01T10:00:00Z",
+        "freshness": "CURRENT_ENOUGH", "integrity": "CLEAN_OBSERVED", "lineage": "INDEPENDENT_ORIGIN",
+        "lineage_basis": "published by the shop", "lineage_verification": "VERIFIED", "independence_group": "shop",
+        "entailment": "ENTAILS", "verifier": "browser", "verifier_failure_state": "NONE_OBSERVED",
+    });
+    with(item, changes)
+}
+
+/// Like [`item`], from another origin.
+pub(crate) fn second_item(changes: Value) -> Value {
+    with(
+        item(
+            json!({"source": "terms.pdf", "source_identity": "terms, v4", "independence_group": "terms"}),
+        ),
+        changes,
+    )
+}
+
+/// A valid record at T2, with `changes` laid over it.
+pub(crate) fn record(changes: Value) -> Value {
+    let record = json!({
+        "claim_id": "returns", "claim": "Returns are taken for 30 days.", "claim_type": "stable_fact",
+        "risk_tier": "T2", "state": "SUPPORTED_WITH_SCOPE", "scope": "online orders", "evidence": [item(json!({}))],
+    });
+    with(record, changes)
+}
+
+/// `text` as editors and shells save it: each line end in each Unicode form.
+pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let mut forms = Vec::new();
+    for (end, mark) in
+        ["\n", "\r\n", "\r"].into_iter().flat_map(|end| [(end, ""), (end, "\u{feff}")])
+    {
+        let text = format!("{mark}{}", text.replace('\n', end));
+        forms.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        forms.push(text.into_bytes());
+    }
+    forms
+}

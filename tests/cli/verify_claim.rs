@@ -1,0 +1,192 @@
+//! `verify-claim`: its command line, and the checks on one file.
+
+use serde_json::json;
+
+use crate::support::{Folder, saved_forms};
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("a.txt", "one\n- two -5\n\nżółw two --all\n");
+    folder
+}
+
+#[test]
+fn the_line_is_spaced_sorted_and_unescaped() {
+    let run = folder().run("verify-claim", &["file-contains", "./a.txt", "żółw"]);
+    let expected = concat!(
+        r#"{"claim": "./a.txt contains \"żółw\"", "detail": "showing 1 matching line", "evidence": {"matches": "#,
+        r#"[{"line": 4, "text": "żółw two --all"}], "path": "a.txt", "pattern": "żółw", "regex": false}, "#,
+        r#""format_version": 1, "status": "FOUND"}"#,
+        "\n"
+    );
+    assert_eq!(run.exits(0).out, expected);
+}
+
+#[test]
+fn options_are_read_as_argparse_reads_them() {
+    let folder = folder();
+    let found =
+        folder.verify("FOUND", &["file-contains", "--m=9", "a.txt", "--r", "t.o", "--max", "1"]);
+    assert_eq!(found["evidence"]["matches"], json!([{"line": 2, "text": "- two -5"}]));
+    assert_eq!(
+        folder.verify("FOUND", &["file-contains", "a.txt", "- two"])["evidence"]["pattern"],
+        "- two"
+    );
+    folder.verify("FOUND", &["file-line", "a.txt", "2", "-5"]);
+    folder.verify("FOUND", &["file-contains", "a.txt", "--", "--all"]);
+    folder.write("- b.txt", "").verify("FOUND", &["file-exists", "- b.txt"]);
+}
+
+#[test]
+fn a_question_that_makes_no_sense_is_an_error_in_json() {
+    let folder = folder();
+    for args in [
+        &[][..],
+        &["file-size", "a.txt"],
+        &["file-exists", ""],
+        &["file-contains", "a.txt"],
+        &["file-contains", "a.txt", "--all"],
+        &["file-contains", "a.txt", " \t"],
+        &["file-contains", "a.txt", "one", "--max-matches", "0"],
+        &["file-contains", "a.txt", "nine|", "--regex"],
+        &["file-contains", "a.txt", "--help"],
+        &["file-contains", "--help", "a.txt"],
+        &["file-contains", "file-line", "-h"],
+        &["file-line", "a.txt", "0", "one"],
+        &["file-line", "a.txt", "-1", "one"],
+        &["file-line", "a.txt", "1", ""],
+        &["command-output", "--expected", "x"],
+        &["command-output", "--expected", "--", "echo", "--"],
+    ] {
+        folder.verify("ERROR", args);
+    }
+    folder.run("verify-claim", &["--help"]).exits(0).says("file-line");
+    folder.run("verify-claim", &["file-line", "--help"]).exits(0).says("<LINE>");
+}
+
+#[test]
+fn only_a_missing_entry_shows_absence() {
+    let folder = folder();
+    let seen = folder.verify("NOT_FOUND", &["file-exists", "a.txt", "--kind", "directory"]);
+    assert_eq!(
+        seen["evidence"],
+        json!({"path": "a.txt", "required_kind": "directory", "observed_kind": "file"})
+    );
+    assert_eq!(
+        folder.verify("NOT_FOUND", &["file-exists", "a.txt/b"])["evidence"]["observed_kind"],
+        "missing"
+    );
+    folder.verify("FOUND", &["file-exists", ".", "--kind", "directory"]);
+    #[cfg(unix)]
+    {
+        folder.link("dead", "gone").link("round", "round");
+        folder.verify("FOUND", &["file-exists", "dead", "--kind", "symlink"]);
+        folder.verify("NOT_FOUND", &["file-exists", "a.txt/"]);
+        folder.verify("ERROR", &["file-exists", "round/x"]);
+        folder.verify("ERROR", &["file-exists", &"n".repeat(5000)]);
+    }
+}
+
+#[test]
+fn what_is_not_a_text_file_is_an_error() {
+    let folder = folder();
+    folder.write("blob", b"\x7fELF\x02\x01\0\0\0 word");
+    assert_eq!(
+        folder.verify("ERROR", &["file-contains", "nope", "word"])["evidence"]["observed_kind"],
+        "missing"
+    );
+    for path in [".", "blob"] {
+        folder.verify("ERROR", &["file-contains", path, "word"]);
+        folder.verify("ERROR", &["file-line", path, "1", "word"]);
+    }
+}
+
+#[test]
+fn lines_are_counted_as_grep_counts_them() {
+    let folder = Folder::new();
+    folder.write("f", "a\x0c\u{2028}\u{85}\rb\nc");
+    let line = folder.verify("FOUND", &["file-line", "f", "2", "c"]);
+    assert_eq!(line["evidence"], json!({"path": "f", "line": 2, "expected": "c", "actual": "c"}));
+    assert_eq!(
+        folder.verify("NOT_FOUND", &["file-line", "f", "1", "c"])["evidence"]["actual"],
+        "a\x0c\u{2028}\u{85}\rb"
+    );
+    for (text, count) in [("", 0), ("a", 1), ("a\n", 1), ("a\n\n", 2)] {
+        let past = folder
+            .write("f", text)
+            .verify("NOT_FOUND", &["file-line", "f", &(count + 1).to_string(), "a"]);
+        assert_eq!(past["evidence"]["line_count"], count);
+    }
+    // Whether CR ends lines depends on the whole file, not on its first piece.
+    folder
+        .write("f", "x\r".repeat(100_000) + "\nlast")
+        .verify("FOUND", &["file-line", "f", "2", "last"]);
+    folder
+        .write("f", "x\r".repeat(100_000) + "last")
+        .verify("FOUND", &["file-line", "f", "100001", "last"]);
+}
+
+#[test]
+fn every_saved_form_gives_the_same_matches() {
+    let folder = Folder::new();
+    for bytes in saved_forms("import os\nzażółć = 1\n\nend\n") {
+        let matches = |args: &[&str]| {
+            folder.verify("FOUND", &[&["file-contains", "f"], args].concat())["evidence"]["matches"]
+                .clone()
+        };
+        folder.write("f", bytes);
+        assert_eq!(matches(&["^import os$", "--regex"]), json!([{"line": 1, "text": "import os"}]));
+        assert_eq!(matches(&["^$", "--regex"]), json!([{"line": 3, "text": ""}]));
+        assert_eq!(
+            matches(&["os\r\nzażółć"]),
+            json!([{"line": 1, "text": "import os\nzażółć = 1"}])
+        );
+        folder.verify("FOUND", &["file-line", "f", "4", "end"]);
+    }
+}
+
+#[test]
+fn legacy_encodings_are_decoded_and_named() {
+    let folder = Folder::new();
+    let found = folder
+        .write("f", b"un caf\xe9 cr\xe8me\n")
+        .verify("FOUND", &["file-contains", "f", "café"]);
+    assert_eq!(found["evidence"]["encoding"], "windows-1252");
+    folder.verify("NOT_FOUND", &["file-contains", "f", "thé"]);
+    // Too little to guess from, so each must be found whatever the guess.
+    for word in ["ñ", "Ærø", "£5", "àè", "þú", "25°", "ÅÄÖ"] {
+        let latin1: Vec<u8> = word.chars().map(|c| u8::try_from(c).unwrap()).collect();
+        folder.write("f", latin1).verify("FOUND", &["file-line", "f", "1", word]);
+    }
+}
+
+#[test]
+fn a_huge_line_is_searched_whole_and_shown_clipped() {
+    let folder = Folder::new();
+    folder.write("f", format!("top\n{} needle {}\n", "x".repeat(5 << 20), "y".repeat(100_000)));
+    let found = folder.verify("FOUND", &["file-contains", "f", "needle"]);
+    let hit = &found["evidence"]["matches"][0];
+    assert_eq!((&hit["line"], &hit["clipped"]), (&json!(2), &json!(true)));
+    assert!(
+        hit["text"].as_str().is_some_and(|text| text.contains("x needle y") && text.len() < 1000)
+    );
+    assert_eq!(
+        folder.verify("FOUND", &["file-line", "f", "2", "needle"])["evidence"]["clipped"],
+        true
+    );
+    assert!(folder.verify("NOT_FOUND", &["file-line", "f", "2", "top"]).to_string().len() < 1000);
+    assert!(
+        folder.verify("ERROR", &["file-contains", "f", "need+le", "--regex"])["detail"]
+            .as_str()
+            .unwrap()
+            .contains("limit")
+    );
+}
+
+#[test]
+fn a_regex_that_backtracks_ends() {
+    let folder = Folder::new();
+    folder.write("f", "word ".repeat(40) + "!");
+    folder.verify("NOT_FOUND", &["file-contains", "f", r"^(\w+\s?)+$", "--regex"]);
+    folder.verify("ERROR", &["file-contains", "f", r"^((\w+)\s?)+\2$", "--regex"]);
+}
