@@ -189,4 +189,7 @@ fn a_regex_that_backtracks_ends() {
     folder.write("f", "word ".repeat(40) + "!");
     folder.verify("NOT_FOUND", &["file-contains", "f", r"^(\w+\s?)+$", "--regex"]);
     folder.verify("ERROR", &["file-contains", "f", r"^((\w+)\s?)+\2$", "--regex"]);
+    folder
+        .write("f", "word ".repeat(40_000))
+        .verify("ERROR", &["file-contains", "f", "word(?= )", "--regex"]);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use fancy_regex::Regex;
+use fancy_regex::{Expr, Regex};
 
 use super::hit::Hit;
 use super::python;
@@ -10,20 +10,37 @@ use crate::Error;
 
 /// A regex needs its whole line in memory.
 const MAX_LINE: usize = 4 << 20;
+/// One that backtracks also needs a stack, of many times the line's size.
+const MAX_BACKTRACKED_LINE: usize = 128 << 10;
 
-pub(crate) struct LineRegex(Regex);
+pub(crate) struct LineRegex {
+    regex: Regex,
+    max_line: usize,
+}
 
 impl LineRegex {
     pub(super) fn new(pattern: &str) -> Result<Self, Error> {
         let invalid = |why: String| Error::Invalid(format!("invalid regex: {why}"));
-        let regex = Regex::new(&python::translate(pattern).map_err(invalid)?);
-        let regex = Self(regex.map_err(|error| {
+        let translated = python::translate(pattern).map_err(invalid)?;
+        let regex = Regex::new(&translated).map_err(|error| {
             invalid(match error {
                 // The position is one in the translated pattern, which the caller never saw.
                 fancy_regex::Error::ParseError(_, why) => why.to_string(),
                 other => other.to_string(),
             })
-        })?);
+        })?;
+        let backtracks = |part: &Expr| {
+            matches!(
+                part,
+                Expr::LookAround(..)
+                    | Expr::Backref { .. }
+                    | Expr::AtomicGroup(_)
+                    | Expr::Conditional { .. }
+            )
+        };
+        let linear = Expr::parse_tree(&translated)
+            .is_ok_and(|tree| !backtracks(&tree.expr) && !tree.expr.has_descendant(backtracks));
+        let regex = Self { regex, max_line: if linear { MAX_LINE } else { MAX_BACKTRACKED_LINE } };
         if regex.matches_anything(pattern) {
             return Err(Error::Invalid(
                 "the regex matches any text, so a match would show nothing".to_owned(),
@@ -35,7 +52,7 @@ impl LineRegex {
     /// Tries lines that have nothing in common, and the pattern's own words, which are what a
     /// negative test such as `^(?!import)` turns on.
     fn matches_anything(&self, pattern: &str) -> bool {
-        let matches = |line: &str| self.0.is_match(line).unwrap_or(false);
+        let matches = |line: &str| self.regex.is_match(line).unwrap_or(false);
         if !matches("") {
             return false;
         }
@@ -69,30 +86,30 @@ impl LineRegex {
                 return Ok(());
             }
             window.drain(..whole);
-            within_limit(number + 1, &window)?;
+            self.within_limit(number + 1, &window)?;
         }
     }
 
     fn find(&self, number: u64, line: &str) -> Result<Option<Hit>, Error> {
-        within_limit(number, line)?;
+        self.within_limit(number, line)?;
         let gave_up =
             |error| Error::Unanswered(format!("the regex gave up on line {number}: {error}"));
         Ok(self
-            .0
+            .regex
             .find(line)
             .map_err(gave_up)?
             .map(|found| Hit::around(number, line, found.range())))
     }
-}
 
-fn within_limit(number: u64, line: &str) -> Result<(), Error> {
-    if line.len() <= MAX_LINE {
-        return Ok(());
+    fn within_limit(&self, number: u64, line: &str) -> Result<(), Error> {
+        if line.len() <= self.max_line {
+            return Ok(());
+        }
+        let limit = self.max_line >> 10;
+        Err(Error::Unanswered(format!(
+            "line {number} is over the limit of {limit} KiB for this regex; search for exact text"
+        )))
     }
-    let limit = MAX_LINE >> 20;
-    Err(Error::Unanswered(format!(
-        "line {number} is over the {limit} MiB limit of --regex; search for exact text"
-    )))
 }
 
 #[cfg(test)]
