@@ -75,6 +75,8 @@ fn what_would_be_ignored_is_refused() {
         (on("claim", json!({"type": "strng"})), "malformed"),
         (on("claim", json!({"pattern": "("})), "malformed"),
         (json!([]), "malformed"),
+        (on("claim", json!({"pattern": r"\<b\>"})), "plain characters"),
+        (json!({"patternProperties": {"[a&&b]": false}}), "plain characters"),
         (on("claim", json!({"contentMediaType": "text/html"})), "only annotates"),
         (on("evidence", json!({"additionalItems": false})), "not in draft 2020-12"),
         (json!({"then": false}), r#"does nothing without "if""#),

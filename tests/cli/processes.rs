@@ -117,7 +117,7 @@ fn a_timeout_ends_the_family() {
 
 #[test]
 fn a_signal_ends_the_family() {
-    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+    for signal in [Signal::TERM, Signal::INT] {
         let folder = Folder::new();
         let mut command = folder.process("verify-claim");
         command.args([
@@ -136,6 +136,19 @@ fn a_signal_ends_the_family() {
         assert!(String::from_utf8_lossy(&output.stdout).contains("signal"));
         eventually("the grandchild ends", || !is_running(grandchild(&folder)));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nohup_is_obeyed() {
+    let mut nohup = assert_cmd::Command::new("nohup");
+    nohup.arg(crate::support::binary("verify-claim")).args([
+        "command-output",
+        "--expected=MARK",
+        "sh",
+        "-c",
+    ]);
+    Run::of(nohup.arg("kill -HUP $PPID; sleep 0.1; echo MARK")).exits(0);
 }
 
 #[test]

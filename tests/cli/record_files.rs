@@ -91,6 +91,16 @@ fn json_lines_are_numbered_and_reported_in_order() {
 }
 
 #[test]
+fn a_line_in_another_encoding_hides_no_other_line() {
+    let bytes =
+        [unscoped().as_bytes(), b"\n{\"claim\": \"caf\xe9\"}\n", valid().as_bytes()].concat();
+    let run = Folder::new().write("r.jsonl", bytes).run(CHECKER, &["r.jsonl"]);
+    run.exits(2)
+        .says("r.jsonl:2:15: not JSON: it is not valid UTF-8")
+        .says("1 valid, 1 failing, 1 not checked");
+}
+
+#[test]
 fn standard_input_is_one_record_or_json_lines() {
     let piped = |text: String| Run::of(Folder::new().command(CHECKER).arg("-").write_stdin(text));
     let pretty = serde_json::to_string_pretty(&record(json!({}))).unwrap();

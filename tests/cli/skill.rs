@@ -130,6 +130,10 @@ const INTEGRITY: &[Edit] = &[
     (SKILL, "MORE", "<img src=\"gone.png\">", &["skill-dead-link"]),
     (SKILL, "MORE", "[a]\n\n[a]: gone.md", &["skill-dead-link"]),
     (SKILL, "MORE", "`scripts/gone.py <file>`", &["skill-dead-link"]),
+    (SKILL, "MORE", "<important>\nRead `references/gone.md`.\n</important>", &["skill-dead-link"]),
+    (SKILL, "MORE", "`./references/gone.md`", &["skill-dead-link"]),
+    (SKILL, "MORE", "See [a][undefined].", &["skill-dead-link"]),
+    (SKILL, "MORE", "See rows[i][j] and [1][2].\n\n<details>\n`references/<topic>.md`\n</details>", &[]),
     (SKILL, "MORE", "[a](..)", &["skill-dead-link"]),
 ];
 
@@ -138,6 +142,13 @@ const PROVENANCE: &[Edit] = &[
     (TABLE, "\n", "\r\n", &[]),
     (TABLE, "| Study 12 |", "|   *Study 12*   |", &[]),
     (TABLE, "MORE", "| a | b | c |\n|-|-|-|\n| an | unrelated | table |", &[]),
+    (TABLE, "MORE", "| Topic | Paper | Effect |\n|-|-|-|\n| RAG | 2405.00012 | adds a rule |", &[]),
+    (TABLE, "00012) |", "00012) (v2) |", &[]),
+    (TABLE, "| 12 |", "\n| 12 |", &[]),
+    (TABLE, "MORE", "| 40 | [2405.99999](https://arxiv.org/abs/2405.99999) | Cut off from its table | |", &["research-citation"]),
+    (TABLE, "| 12 |", "| 0 | arXiv:2499.00001 | Extra | |\n| 12 |", &["research-citation"]),
+    (TABLE, "| 12 |", "| 0 | [A book](https://shop.example/) | Extra | |\n| 12 |", &["research-citation"]),
+    (GAP_MAP, "First *book*", "First *book*\n   - a note", &[]),
     (GAP_MAP, "Second book", "Second\n   book", &[]),
     (PAPERS, "abs/2405.00012", "pdf/2405.00012", &["research-manifest", "research-citation"]),
     (PAPERS, "Study 12", "Study 13", &["research-manifest", "research-citation"]),
@@ -167,6 +178,7 @@ const LIVENESS: &[Edit] = &[
     ("scripts/check_v5_integrity.py", "", "print('V5 INTEGRITY: PASS')", &["liveness-helper"]),
     ("scripts/check_research_provenance.py", "", "pass", &["liveness-helper"]),
     (SCHEMA, "minItems", "minItem", &["liveness-schema"]),
+    (SCHEMA, "", "false", &["liveness-schema"]),
     (SCHEMA, "", "{", &["liveness-schema"]),
     // The reason is passed on from the integrity checker.
     (SKILL, "MORE", "[a](gone.md)", &["liveness-helper", "skill-dead-link"]),

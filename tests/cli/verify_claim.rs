@@ -153,6 +153,11 @@ fn legacy_encodings_are_decoded_and_named() {
         .verify("FOUND", &["file-contains", "f", "café"]);
     assert_eq!(found["evidence"]["encoding"], "windows-1252");
     folder.verify("NOT_FOUND", &["file-contains", "f", "thé"]);
+    folder.write("f", b"timeout = 5\xb5s\n").verify("FOUND", &["file-line", "f", "1", "s"]);
+    // Cyrillic, in which the byte of é is й.
+    folder.write("f", b"\xe2\xfb\xef\xe5\xe9 \xf7\xe0\xfe \xf1 \xec\xee\xeb\xee\xea\xee\xec\n");
+    folder.verify("FOUND", &["file-contains", "f", "выпей"]);
+    folder.verify("ERROR", &["file-contains", "f", "é"]);
     // Too little to guess from, so each must be found whatever the guess.
     for word in ["ñ", "Ærø", "£5", "àè", "þú", "25°", "ÅÄÖ"] {
         let latin1: Vec<u8> = word.chars().map(|c| u8::try_from(c).unwrap()).collect();

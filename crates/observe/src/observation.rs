@@ -43,10 +43,6 @@ impl Evidence {
         self.0.insert(key, value.into());
     }
 
-    pub(crate) fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
     /// Sets `path`, without `.` steps or doubled and trailing slashes.
     pub(crate) fn set_path(&mut self, path: &Path) {
         let tidy: PathBuf = path.components().filter(|step| *step != Component::CurDir).collect();

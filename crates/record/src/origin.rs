@@ -6,7 +6,13 @@ use url::Url;
 /// Query parameters that say how a reader arrived, not what they read. `utm_*` are matched apart.
 const TRACKING: &[&str] = &[
     "_ga", "_gl", "_hsenc", "_hsmi", "dclid", "fbclid", "gbraid", "gclid", "igshid", "mc_cid",
-    "mc_eid", "mkt_tok", "msclkid", "ref_src", "srsltid", "twclid", "wbraid", "yclid",
+    "mc_eid", "mkt_tok", "msclkid", "ref", "ref_src", "si", "srsltid", "twclid", "wbraid", "yclid",
+];
+
+/// Endings that make a dotted name a host even with no scheme or path.
+const DOMAINS: &[&str] = &[
+    "ai", "app", "cloud", "co", "com", "dev", "edu", "example", "gov", "internal", "io", "local",
+    "net", "org",
 ];
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -23,16 +29,33 @@ impl Origin {
         let source = text::trim_invisible(source);
         let source =
             source.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(source);
-        paper(&source.to_lowercase())
-            .or_else(|| web(source))
-            .unwrap_or_else(|| Self::Local(path(source)))
+        let path = path(source);
+        let known = paper(&source.to_lowercase()).or_else(|| web(unlabelled(source, "doi")));
+        known
+            .or_else(|| web(&format!("https://{path}")).filter(|_| starts_with_host(&path)))
+            .unwrap_or(Self::Local(path))
+    }
+
+    /// The relative paths that an absolute one may also be spelt as. A bare name is too little.
+    pub(crate) fn relative_forms(&self) -> impl Iterator<Item = Self> {
+        let path = match self {
+            Self::Local(path) if path.starts_with('/') => path,
+            _ => "",
+        };
+        let endings = path.match_indices('/').rev().skip(1).take(32);
+        endings.map(|(slash, _)| Self::Local(path[slash + 1..].to_owned()))
     }
 }
 
 fn paper(name: &str) -> Option<Origin> {
-    let unlabelled =
-        |label| name.strip_prefix(label).map_or(name, |rest| rest.trim_start_matches([':', ' ']));
-    arxiv(unlabelled("arxiv")).or_else(|| doi(unlabelled("doi")))
+    arxiv(unlabelled(name, "arxiv")).or_else(|| doi(unlabelled(name, "doi")))
+}
+
+fn unlabelled<'a>(name: &'a str, label: &str) -> &'a str {
+    match name.split_once([':', ' ']) {
+        Some((first, rest)) if first.eq_ignore_ascii_case(label) => rest.trim_start(),
+        _ => name,
+    }
 }
 
 /// `2307.03172` or `hep-th/9901001`, less any version, `.pdf` or following subject class.
@@ -63,13 +86,7 @@ fn doi(name: &str) -> Option<Origin> {
 }
 
 fn web(source: &str) -> Option<Origin> {
-    let url = match Url::parse(source) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => url,
-        _ if starts_with_host(source) => {
-            Url::parse(&format!("https://{}", source.trim_start_matches('/'))).ok()?
-        }
-        _ => return None,
-    };
+    let url = Url::parse(source).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let host = url.host_str()?.trim_end_matches('.');
     let host = host.strip_prefix("www.").unwrap_or(host);
     let decoded = percent_decode_str(url.path()).decode_utf8_lossy().to_lowercase();
@@ -96,27 +113,29 @@ fn web(source: &str) -> Option<Origin> {
     })
 }
 
-/// `www.example.org` or `example.org/page`, but not the file `example.py` or the folder `conf.d/`.
-fn starts_with_host(source: &str) -> bool {
-    let source = source.strip_prefix("//").unwrap_or(source).to_lowercase();
-    let host = source.split('/').next().unwrap_or_default();
-    let Some((name, suffix)) = host.rsplit_once('.') else { return false };
-    let shaped = !name.is_empty()
-        && suffix.len() > 1
-        && suffix.bytes().all(|byte| byte.is_ascii_lowercase());
-    let marked =
-        source.contains('/') || host.starts_with("www.") || ["com", "org", "net"].contains(&suffix);
-    shaped && marked && !source.contains(char::is_whitespace)
+/// `example.org` or `example.de/page`, but not the file `example.py` or the folder `conf.d/`.
+fn starts_with_host(path: &str) -> bool {
+    let host = path.split(['/', ':', '?', '#']).next().unwrap_or_default().to_lowercase();
+    let Some((name, ending)) = host.rsplit_once('.') else { return false };
+    let country = ending.len() == 2
+        && path.contains('/')
+        && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+    let marked = country || host.starts_with("www.") || DOMAINS.contains(&ending);
+    marked && !name.is_empty() && !path.contains(char::is_whitespace)
 }
 
 /// A path without `.`, `..`, doubled or backward slashes, `file://`, or a line number or anchor.
 pub(crate) fn path(source: &str) -> String {
-    let decoded = match Url::parse(source) {
+    let mut decoded = match Url::parse(source) {
         Ok(url) if url.scheme() == "file" => {
             percent_decode_str(url.path()).decode_utf8_lossy().into_owned()
         }
         _ => source.replace('\\', "/"),
     };
+    // Windows paths ignore case.
+    if decoded.trim_start_matches('/').get(1..3) == Some(":/") {
+        decoded = format!("/{}", decoded.to_lowercase());
+    }
     let mut parts = Vec::new();
     for part in without_place(&decoded).split('/') {
         match part {
@@ -129,23 +148,22 @@ pub(crate) fn path(source: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-/// Drops `:12`, `:12-20`, `:12:5` or `#anchor` after what looks like a file's name. In `issue#12`
-/// and `localhost:8080` the number is what tells sources apart.
+/// Drops `:12`, `:12-20`, `:12:5` or `#anchor` after a file's name. In `repo#12`, `postgres:16` and
+/// `db.internal:5432` the number is what tells sources apart.
 fn without_place(source: &str) -> &str {
-    let mut file = source.rsplit_once('#').map_or(source, |(file, _)| file);
-    while let Some((rest, _)) =
-        file.rsplit_once(':').filter(|(_, at)| at.split('-').all(|n| digits(n, 1..=9)))
-    {
+    let is_number = |text: &str| digits(text, 1..=9);
+    let is_lines = |text: &str| text.split('-').all(|line| is_number(line.trim_start_matches('L')));
+    let mut file = source
+        .rsplit_once('#')
+        .filter(|(_, anchor)| !is_number(anchor))
+        .map_or(source, |(file, _)| file);
+    while let Some((rest, _)) = file.rsplit_once(':').filter(|(_, place)| is_lines(place)) {
         file = rest;
     }
-    let name = file.rsplit('/').next().unwrap_or_default();
-    let has_extension =
-        name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    let by_line = source[file.len()..].starts_with("#L");
-    let by_habit = source[file.len()..].starts_with(':')
-        && name.starts_with(char::is_uppercase)
-        && name.ends_with("file");
-    if (has_extension || by_line || by_habit) && !file.contains("://") { file } else { source }
+    let is_host = !file.contains('/')
+        && (starts_with_host(file) || file.ends_with(|c: char| c.is_ascii_digit()));
+    let is_file = file.contains(['/', '.']) || file.starts_with(char::is_uppercase);
+    if is_file && !is_host && !file.contains("://") { file } else { source }
 }
 
 fn digits(text: &str, length: std::ops::RangeInclusive<usize>) -> bool {
@@ -193,13 +211,22 @@ mod tests {
         &[
             "10.1145/3571730",
             "DOI: 10.1145/3571730",
+            "doi: https://doi.org/10.1145/3571730",
             "http://dx.doi.org/10.1145%2F3571730",
             "https://dl.acm.org/doi/pdf/10.1145/3571730",
         ],
         &["localhost:8080"],
         &["localhost:9090"],
-        &["owner/repo#12"],
-        &["owner/repo#13"],
+        &["db.internal:5432"],
+        &["db.internal:6379"],
+        &["postgres:15"],
+        &["postgres:16"],
+        &["Foo.Core/a.cs", "./Foo.Core/a.cs:1", "Foo.Core/a.cs:L9"],
+        &["bin/run", "bin/run:12"],
+        &[r"C:\x\a.py", "c:/X/a.py", "file:///C:/x/a.py"],
+        &["https://example.io", "example.io", "example.io/?ref=news"],
+        &["owner/repo.js#12"],
+        &["owner/repo.js#13"],
     ];
 
     #[test]

@@ -105,7 +105,14 @@ fn check_skill_md(source: &Source<'_>, manifest: &Manifest, folder: &Folder<'_>)
         }
     }
 
-    let body = Document::parse(source.text, front.body_start);
+    let body = Document::parse(source.text, front.body_start..source.text.len());
+    for Spot { text, range } in &body.undefined {
+        findings.push(source.finding(
+            &DEAD_LINK,
+            range.clone(),
+            format!("the link {} is not defined", quoted(text)),
+        ));
+    }
     for name in manifest.mentions.iter().filter(|name| !body.mentions(name)) {
         findings.push(Finding::in_file(
             &MISSING_MENTION,
@@ -115,8 +122,12 @@ fn check_skill_md(source: &Source<'_>, manifest: &Manifest, folder: &Folder<'_>)
     }
     let linked =
         body.links.iter().filter_map(|link| Some((&link.target, linked_path(&link.target.text)?)));
-    let is_path =
-        |code: &&Spot| manifest.path_prefixes.iter().any(|prefix| code.text.starts_with(prefix));
+    let is_path = |code: &&Spot| {
+        manifest
+            .path_prefixes
+            .iter()
+            .any(|prefix| code.text.trim_start_matches("./").starts_with(prefix))
+    };
     let named =
         body.code_spans.iter().filter(is_path).map(|code| (code, folder.named_path(&code.text)));
     for (spot, path) in linked.chain(named).filter(|(_, path)| !path.contains(['<', '>', '*'])) {

@@ -79,7 +79,7 @@ pub fn check(root: &Path, minimum: usize) -> Vec<Finding> {
         findings.extend(check_source_list(&file.source(), sources.as_flattened()));
     }
     if let Some(skill) = skill {
-        let document = Document::parse(&skill.text, 0);
+        let document = Document::parse(&skill.text, 0..skill.text.len());
         let unnamed =
             [FOUNDATIONS, SOURCES, GAP_MAP].into_iter().filter(|name| !document.mentions(name));
         findings.extend(unnamed.map(|name| {
@@ -190,7 +190,7 @@ fn is_arxiv_id(id: &str) -> bool {
 }
 
 fn check_citations(source: &Source<'_>, papers: &[[String; 3]]) -> Vec<Finding> {
-    let document = Document::parse(source.text, 0);
+    let document = Document::parse(source.text, 0..source.text.len());
     let mut findings = Vec::new();
     let mut links: HashMap<_, Vec<_>> = HashMap::new();
     for link in &document.links {
@@ -212,37 +212,41 @@ fn check_citations(source: &Source<'_>, papers: &[[String; 3]]) -> Vec<Finding> 
         }
     }
 
-    let by_id: HashMap<_, _> = papers.iter().map(|[id, title, url]| (id, (title, url))).collect();
-    for row in &document.rows {
-        let [_, link, title, ..] = row.as_slice() else { continue };
-        let (id, at) = (&link.shown.text, link.shown.range.clone());
-        match by_id.get(id) {
-            Some((_, url)) if link.typed.contains("](") && !link.typed.contains(url.as_str()) => {
-                findings.push(source.finding(
-                    &CITATION,
-                    at,
-                    format!("{id} links to another page than {url}"),
-                ));
-            }
-            Some((wanted, _)) if !says(title, wanted) => {
-                let message = format!("the title of {id} is {} in the manifest", quoted(wanted));
-                findings.push(source.finding(&CITATION, title.shown.range.clone(), message));
-            }
-            None if is_arxiv_id(id) || link.typed.contains("arxiv.org/") => {
-                findings.push(source.finding(
-                    &CITATION,
-                    at,
-                    format!("{} is not in the manifest", quoted(id)),
-                ));
-            }
-            _ => {}
+    let by_id: HashMap<_, _> =
+        papers.iter().map(|[id, title, url]| (id.as_str(), (title, url))).collect();
+    for row in document.rows(source.text) {
+        let [number, link, title, ..] = row.as_slice() else { continue };
+        let words = link.shown.text.split(|c: char| !c.is_ascii_digit() && c != '.');
+        let id = words.into_iter().find(|word| word.find('.') == Some(4) && word.len() >= 9);
+        let (numbered, linked) =
+            (number.typed.trim_end_matches('.').parse::<u32>().is_ok(), link.typed.contains("]("));
+        // Other tables may speak of a paper too. A row of the bibliography has two of its three marks.
+        if u8::from(numbered) + u8::from(linked) + u8::from(id.is_some()) < 2 {
+            continue;
         }
+        let (id, at) = (id.unwrap_or(&link.shown.text), link.shown.range.clone());
+        findings.extend(match by_id.get(id) {
+            None => Some(source.finding(
+                &CITATION,
+                at,
+                format!("{} is not in the manifest", quoted(id)),
+            )),
+            Some((_, url)) if linked && !link.typed.contains(url.as_str()) => Some(source.finding(
+                &CITATION,
+                at,
+                format!("{id} links to another page than {url}"),
+            )),
+            Some((wanted, _)) => (!says(title, wanted)).then(|| {
+                let message = format!("the title of {id} is {} in the manifest", quoted(wanted));
+                source.finding(&CITATION, title.shown.range.clone(), message)
+            }),
+        });
     }
     findings
 }
 
 fn check_source_list(source: &Source<'_>, sources: &[String]) -> Vec<Finding> {
-    let document = Document::parse(source.text, 0);
+    let document = Document::parse(source.text, 0..source.text.len());
     let heading =
         |title| document.sections.iter().find(|heading| heading.shown.text.starts_with(title));
     let between = heading(LIST_BETWEEN[0]).zip(heading(LIST_BETWEEN[1]));

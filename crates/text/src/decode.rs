@@ -8,15 +8,23 @@ use crate::Error;
 /// How many bytes are examined to guess an encoding.
 const SAMPLE: usize = 16 << 10;
 
+/// With fewer bytes beyond ASCII than this, a guess is worth less than the commonest case, Latin-1.
+const ENOUGH_TO_GUESS: usize = 10;
+
+/// Stands for bytes that are not UTF-8, under [`Charsets::Marked`].
+pub const UNDECODED: char = '\u{1a}';
+
 /// What to make of bytes that are neither UTF-8 nor UTF-16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Charsets {
-    /// Refuse them, as formats such as JSON demand.
+    /// Refuse the text.
     Unicode,
-    /// Decode them in the encoding that they most resemble.
+    /// Put [`UNDECODED`] in their place. JSON cannot hold it, so only the line with it is refused.
+    Marked,
+    /// Decode them in the likeliest legacy encoding.
     Guess,
-    /// Decode each as windows-1252, the superset of Latin-1, and keep whatever is UTF-8.
-    Western,
+    /// Decode them in the second likeliest.
+    SecondGuess,
 }
 
 enum State {
@@ -24,33 +32,36 @@ enum State {
     Utf8 {
         ascii_so_far: bool,
     },
-    /// UTF-8 with stray bytes, as in a log that two programs wrote to.
-    Mixed,
+    /// UTF-8 where it is valid, as in a log that two programs wrote to, and else a byte at a time.
+    Mixed {
+        ascii_so_far: bool,
+    },
     Other(Decoder),
 }
 
 pub(crate) struct Decoding {
     charsets: Charsets,
     state: State,
+    guessed: bool,
     offset: u64,
 }
 
 impl Decoding {
     pub(crate) fn new(charsets: Charsets) -> Self {
-        Self { charsets, state: State::Start, offset: 0 }
+        Self { charsets, state: State::Start, guessed: false, offset: 0 }
     }
 
     pub(crate) fn name(&self) -> &'static str {
         match &self.state {
             State::Start | State::Utf8 { .. } => UTF_8.name(),
-            State::Mixed => "UTF-8 and windows-1252",
+            State::Mixed { ascii_so_far: true } => WINDOWS_1252.name(),
+            State::Mixed { .. } => "UTF-8 and windows-1252",
             State::Other(decoder) => decoder.encoding().name(),
         }
     }
 
-    /// Whether the encoding is a guess that [`Charsets::Western`] would replace.
     pub(crate) fn is_guess(&self) -> bool {
-        matches!(&self.state, State::Other(decoder) if ![UTF_16LE, UTF_16BE].contains(&decoder.encoding()))
+        self.guessed
     }
 
     /// Appends the text of `bytes` to `out`, and returns how many were used. The rest begin a
@@ -93,23 +104,37 @@ impl Decoding {
                 }
             }
         }
-        let State::Other(decoder) = &mut self.state else {
-            for chunk in whole.utf8_chunks() {
-                out.push_str(chunk.valid());
-                out.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+        match &mut self.state {
+            State::Other(decoder) => {
+                out.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+                if self.guessed {
+                    return Ok(decoder.decode_to_string(bytes, out, last).1);
+                }
+                match decoder.decode_to_string_without_replacement(bytes, out, last) {
+                    (DecoderResult::InputEmpty, used) => Ok(used),
+                    (_, used) => Err(self.undecodable(used)),
+                }
             }
-            return Ok(whole.len());
-        };
-        out.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-        match decoder.decode_to_string_without_replacement(bytes, out, last) {
-            (DecoderResult::InputEmpty, used) => Ok(used),
-            (_, used) => Err(self.undecodable(used)),
+            state => {
+                for chunk in whole.utf8_chunks() {
+                    if !chunk.valid().is_ascii() {
+                        *state = State::Mixed { ascii_so_far: false };
+                    }
+                    out.push_str(chunk.valid());
+                    match self.charsets {
+                        Charsets::Marked => out.extend(chunk.invalid().first().map(|_| UNDECODED)),
+                        _ => out
+                            .push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0),
+                    }
+                }
+                Ok(whole.len())
+            }
         }
     }
 
     /// What to do once `bytes` have turned out not to be UTF-8 from `invalid_at` on.
     fn fall_back(
-        &self,
+        &mut self,
         bytes: &[u8],
         invalid_at: usize,
         ascii_so_far: bool,
@@ -119,17 +144,21 @@ impl Decoding {
         if looks_binary(sample) {
             return Err(Error::Binary);
         }
-        match self.charsets {
-            Charsets::Unicode => Err(self.undecodable(invalid_at)),
-            Charsets::Guess if ascii_so_far && !is_mostly_utf8(sample) => {
-                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-                detector.feed(sample, false);
-                Ok(State::Other(
-                    detector.guess(None, Utf8Detection::Deny).new_decoder_without_bom_handling(),
-                ))
-            }
-            Charsets::Guess | Charsets::Western => Ok(State::Mixed),
+        if self.charsets == Charsets::Unicode {
+            return Err(self.undecodable(invalid_at));
         }
+        let mixed = State::Mixed { ascii_so_far };
+        if self.charsets == Charsets::Marked || !ascii_so_far || is_mostly_utf8(sample) {
+            return Ok(mixed);
+        }
+        self.guessed = true;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(sample, false);
+        let guess = detector.guess(None, Utf8Detection::Deny);
+        let trusted = guess == WINDOWS_1252
+            || sample.iter().filter(|byte| !byte.is_ascii()).count() >= ENOUGH_TO_GUESS;
+        let use_guess = trusted == (self.charsets == Charsets::Guess);
+        Ok(if use_guess { State::Other(guess.new_decoder_without_bom_handling()) } else { mixed })
     }
 
     fn undecodable(&self, at: usize) -> Error {
@@ -137,16 +166,28 @@ impl Decoding {
     }
 }
 
-/// UTF-16 without a byte order mark shows as NUL bytes in only the odd or only the even places.
+/// UTF-16 without a byte order mark shows by the NUL bytes of its ASCII characters, which stand in
+/// only the odd or only the even places.
 fn unmarked(head: &[u8]) -> &'static Encoding {
-    let head = &head[..head.len().min(1024)];
-    let nuls = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let many = head.len() / 4;
-    match (nuls(0), nuls(1)) {
-        (even, odd) if odd > many && even * 16 <= odd => UTF_16LE,
-        (even, odd) if even > many && odd * 16 <= even => UTF_16BE,
-        _ => UTF_8,
+    let head = &head[..head.len().min(1024) & !1];
+    // ASCII up to the first NUL is other text with UTF-16, or anything else, appended.
+    let is_ascii_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    if memchr::memchr(0, head)
+        .is_none_or(|first| first >= 4 && head[..first].iter().all(is_ascii_text))
+    {
+        return UTF_8;
     }
+    let nuls = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let encoding = match (nuls(0), nuls(1)) {
+        (even, odd) if even * 4 < odd => UTF_16LE,
+        (even, odd) if odd * 4 < even => UTF_16BE,
+        _ => return UTF_8,
+    };
+    // The sample may end within a surrogate pair.
+    let text = encoding.decode_without_bom_handling(head).0;
+    let is_noise =
+        |c: char| c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && c != '\x1b');
+    if text.trim_end_matches('\u{fffd}').contains(is_noise) { UTF_8 } else { encoding }
 }
 
 fn without_partial_character(bytes: &[u8]) -> &[u8] {

@@ -8,7 +8,7 @@ mod decode;
 mod reader;
 
 pub use blank::{is_blank, trim_invisible};
-pub use decode::Charsets;
+pub use decode::{Charsets, UNDECODED};
 pub use reader::{Reader, read_file};
 
 #[derive(Debug, thiserror::Error)]

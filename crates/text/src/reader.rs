@@ -70,7 +70,7 @@ impl<R: Read> Reader<R> {
         self.decoding.name()
     }
 
-    /// Whether [`Charsets::Western`] would read the same bytes differently.
+    /// Whether [`Charsets::SecondGuess`] may read the same bytes differently.
     pub fn encoding_is_guess(&self) -> bool {
         self.decoding.is_guess()
     }
@@ -188,6 +188,19 @@ mod tests {
     fn a_stray_byte_does_not_garble_utf8() {
         let bytes = ["zażółć caf".as_bytes(), b"\xe9\n"].concat();
         assert_eq!(read(&bytes, Charsets::Guess).unwrap().0, "zażółć café\n");
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_known_by_its_few_ascii_characters() {
+        for text in ["Съешь ещё этих булок\n", "患者接受静脉注射以后情况好转。\n"]
+        {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            assert_eq!(read(&bytes, Charsets::Guess).unwrap(), (text.to_owned(), "UTF-16LE"));
+        }
+        assert!(matches!(
+            read(b"ok then\na\0p\0p\0e\0n\0d\0e\0d\0", Charsets::Guess),
+            Err(Error::Binary)
+        ));
     }
 
     #[test]

@@ -33,30 +33,29 @@ fn timeout(seconds: f64) -> Result<Duration, Error> {
 
 /// Lets `look` search the text of a file for `wanted`.
 ///
-/// A legacy encoding can only be guessed, and a few accented letters are little to go on. So before
-/// text beyond ASCII is called absent, the file is read once more as Latin-1, the commonest case.
+/// A legacy encoding can only be guessed. If text beyond ASCII is absent under the first guess and
+/// present under the second, neither answer is safe.
 fn search_file(
     path: &Path,
     wanted: &str,
     evidence: &mut Evidence,
     mut look: impl FnMut(&mut Reader<File>, &mut Evidence) -> Result<Answer, Error>,
 ) -> Result<Answer, Error> {
-    let mut read = |charsets, evidence: &mut Evidence| {
-        let mut reader = Reader::open(path, charsets).inspect_err(|_| {
-            evidence.set("observed_kind", file_exists::kind_of(path).unwrap_or("error"));
-        })?;
-        let answer = look(&mut reader, evidence);
-        if reader.encoding() != "UTF-8" {
-            evidence.set("encoding", reader.encoding());
-        }
-        Ok::<_, Error>((answer, reader.encoding_is_guess()))
-    };
-    let (answer, guessed) = read(Charsets::Guess, evidence)?;
-    if guessed && !wanted.is_ascii() && !matches!(answer, Ok(Answer::Found(_))) {
-        let mut second = Evidence::default();
-        if let (Ok(found @ Answer::Found(_)), _) = read(Charsets::Western, &mut second)? {
-            evidence.extend(second);
-            return Ok(found);
+    let mut reader = Reader::open(path, Charsets::Guess).inspect_err(|_| {
+        evidence.set("observed_kind", file_exists::kind_of(path).unwrap_or("error"));
+    })?;
+    let answer = look(&mut reader, evidence);
+    if reader.encoding() != "UTF-8" {
+        evidence.set("encoding", reader.encoding());
+    }
+    if reader.encoding_is_guess() && !wanted.is_ascii() && matches!(answer, Ok(Answer::NotFound(_)))
+    {
+        let mut second = Reader::open(path, Charsets::SecondGuess)?;
+        if let Ok(Answer::Found(_)) = look(&mut second, &mut Evidence::default()) {
+            let other = second.encoding();
+            return Err(Error::Unanswered(format!(
+                "the text is there only if the file is {other}; convert it to UTF-8"
+            )));
         }
     }
     answer

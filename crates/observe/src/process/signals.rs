@@ -25,7 +25,7 @@ impl Watch {
     pub(super) fn start() -> io::Result<Self> {
         let mut watches = WATCHES.lock().unwrap_or_else(PoisonError::into_inner);
         if watches.is_none() {
-            for &signal in SIGNALS {
+            for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored_hangup(signal)) {
                 flag::register_conditional_default(signal, Arc::clone(&IDLE))?;
                 flag::register_usize(
                     signal,
@@ -42,6 +42,20 @@ impl Watch {
     pub(super) fn signal(&self) -> Option<usize> {
         Some(RECEIVED.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
     }
+}
+
+/// Under `nohup` a hang-up must stay ignored. Only Linux tells without `unsafe`.
+fn is_ignored_hangup(signal: i32) -> bool {
+    let ignored = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        u128::from_str_radix(
+            status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(),
+            16,
+        )
+        .ok()
+    };
+    // SIGHUP is signal 1, and the mask's lowest bit.
+    signal == 1 && ignored().is_some_and(|mask| mask & 1 == 1)
 }
 
 impl Drop for Watch {

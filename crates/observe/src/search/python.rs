@@ -39,7 +39,8 @@ impl<'a> Translator<'a> {
                 self.emit(atom);
             }
             '[' => self.class()?,
-            '{' => self.braces(),
+            '{' => self.braces()?,
+            '(' if self.eat("*") => return Err("there is nothing to repeat".to_owned()),
             '(' if self.eat("?#") => {
                 self.take_while(usize::MAX, |c| c != ')');
                 self.rest.next().ok_or("a comment is not closed")?;
@@ -72,15 +73,21 @@ impl<'a> Translator<'a> {
     }
 
     /// After `{`, which is a character unless a count follows.
-    fn braces(&mut self) {
+    fn braces(&mut self) -> Result<(), String> {
         let before = self.rest.clone();
         let count = self.take_while(usize::MAX, |c| c.is_ascii_digit() || c == ',');
         if !count.is_empty() && count.matches(',').count() < 2 && self.eat("}") {
+            let bounds: Vec<u64> =
+                count.split(',').filter_map(|bound| bound.parse().ok()).collect();
+            if !bounds.is_sorted() {
+                return Err("a count's minimum is above its maximum".to_owned());
+            }
             self.out += &format!("{{{}{count}}}", if count.starts_with(',') { "0" } else { "" });
         } else {
             self.rest = before;
             self.emit(Atom::Char('{'));
         }
+        Ok(())
     }
 
     /// After `[`.

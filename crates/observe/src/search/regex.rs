@@ -41,27 +41,12 @@ impl LineRegex {
         let linear = Expr::parse_tree(&translated)
             .is_ok_and(|tree| !backtracks(&tree.expr) && !tree.expr.has_descendant(backtracks));
         let regex = Self { regex, max_line: if linear { MAX_LINE } else { MAX_BACKTRACKED_LINE } };
-        if regex.matches_anything(pattern) {
+        if matches_anything(&regex.regex) {
             return Err(Error::Invalid(
                 "the regex matches any text, so a match would show nothing".to_owned(),
             ));
         }
         Ok(regex)
-    }
-
-    /// Tries lines that have nothing in common, and the pattern's own words, which are what a
-    /// negative test such as `^(?!import)` turns on.
-    fn matches_anything(&self, pattern: &str) -> bool {
-        let matches = |line: &str| self.regex.is_match(line).unwrap_or(false);
-        if !matches("") {
-            return false;
-        }
-        let characters = (' '..='~').chain(['\t', 'é', '中']);
-        let long = characters.clone().cycle().take(2000).collect();
-        let unescaped = pattern.replace('\\', "");
-        let words = unescaped.split(|c| "()[]{}|?*+^$!<=".contains(c)).map(String::from);
-        let mut lines = characters.map(String::from).chain(words).chain([unescaped.clone(), long]);
-        lines.all(|line| matches(&line))
     }
 
     pub(super) fn search(
@@ -112,6 +97,27 @@ impl LineRegex {
     }
 }
 
+/// Tries lines that have nothing in common.
+fn matches_anything(regex: &Regex) -> bool {
+    let passes = |regex: &Regex| {
+        let characters = (' '..='~').chain(['\t', 'é', '中']);
+        let long = std::iter::once_with(|| characters.clone().cycle().take(2000).collect());
+        let mut lines =
+            [String::new()].into_iter().chain(characters.clone().map(String::from)).chain(long);
+        lines.all(|line| regex.is_match(&line).unwrap_or(false))
+    };
+    if !passes(regex) {
+        return false;
+    }
+    // No such line would fail `^(?!import)`. So an anchored pattern must also get by without its
+    // negative tests. Literals are all escapes by now, so these replacements touch only syntax.
+    let pattern = regex.as_str();
+    let anchored =
+        ["^", "$", r"\A", r"\z"].iter().any(|anchor| pattern.replace("[^", "").contains(anchor));
+    let positive = pattern.replace("(?!", r"(?:[^\s\S]").replace("(?<!", r"(?:[^\s\S]");
+    !anchored || Regex::new(&positive).is_ok_and(|positive| passes(&positive))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -151,7 +157,9 @@ mod tests {
             (r"^\s$", "\x1f", "a"),
             (r"^$", "", "a"),
             (r"^\s*$", " ", "a"),
-            (r"^(?!import)", "from", "import os"),
+            (r"^(?!import\s)", "from", "import os"),
+            (r"^(?!.*\bTODO\b)", "done", "a TODO"),
+            (r"(?<!\d{4})$", "a", "in 1999"),
             (r"^.{0,3}$", "abc", "abcd"),
         ] {
             assert!(matches(pattern, hit) && !matches(pattern, miss), "{pattern}");
@@ -168,6 +176,8 @@ mod tests {
             r"(?U)a+",
             r"[\d-z]",
             r"[z-a]",
+            "a{2,1}",
+            "(*FAIL)",
             "[a",
             "(",
             r"a\",
@@ -180,7 +190,8 @@ mod tests {
     #[test]
     fn a_pattern_that_cannot_fail_is_refused() {
         for pattern in [
-            "zzz|", "z*", "^", "$", ".*", "^.*$", "(foo)?", "|a", "(?:)", "(?=a)|", r"^\s*", "x{0}",
+            "zzz|", "z*", "^", "$", ".*", "^.*$", "(foo)?", "|a", "(?:)", "(?=a)|", r"^\s*",
+            "x{0}", "(?!a)", "^(?!a)|",
         ] {
             let refusal = LineRegex::new(pattern).err().map(|error| error.to_string());
             assert!(refusal.is_some_and(|why| why.contains("any text")), "{pattern}");

@@ -60,12 +60,12 @@ pub fn check_paths(checker: &Checker, paths: &[PathBuf]) -> (Report, Layout) {
     (other.iter().map(check).fold(report, Report::merge), Layout::Many)
 }
 
-/// The text of a file that must be Unicode, such as a schema. It may be a pipe.
+/// The text of a JSON file, such as a schema. It may be a pipe.
 pub fn read(path: &Path) -> Result<String, Box<Finding>> {
     let mut text = String::new();
     let read = File::open(path)
         .map_err(text::Error::from)
-        .and_then(|file| Reader::new(file, Charsets::Unicode).read_rest(&mut text, MAX_BYTES));
+        .and_then(|file| Reader::new(file, Charsets::Marked).read_rest(&mut text, MAX_BYTES));
     read.map(|()| text).map_err(|error| Box::new(unreadable(path, &error)))
 }
 
@@ -95,7 +95,7 @@ fn check_stream(
     name: &Path,
     input: impl Read + Send,
 ) -> Result<(Report, Layout), text::Error> {
-    let mut reader = Reader::new(input, Charsets::Unicode);
+    let mut reader = Reader::new(input, Charsets::Marked);
     let mut text = String::new();
     let layout = match Layout::by_name(name) {
         Some(layout) => layout,

@@ -30,6 +30,8 @@ fn explain(source: &Source<'_>, error: &serde_json::Error) -> Finding {
         |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
     let cause = if text.trim().is_empty() {
         "it is empty".to_owned()
+    } else if text.contains(text::UNDECODED) {
+        "it is not valid UTF-8".to_owned()
     } else if text.lines().any(is_fence) {
         "it is inside a Markdown code fence; keep only what is between the fences".to_owned()
     } else if error.is_eof() {

@@ -7,7 +7,7 @@ use verdict::{Outcome, Rule};
 
 use super::{Case, Mode, at, at_item, t3};
 use crate::json::Problem;
-use crate::model::{ClaimType, Item, SourceClass, State, Tier, given};
+use crate::model::{ClaimType, Entailment, Item, SourceClass, State, Tier, given};
 use crate::origin::{self, Origin};
 use crate::parse_timestamp;
 use crate::state::{self, Strength};
@@ -15,10 +15,12 @@ use crate::state::{self, Strength};
 impl Case<'_> {
     /// The items that the state rests on. A weak state rests on none.
     fn basis(&self) -> impl Iterator<Item = (usize, &Item<'_>)> {
-        self.record.items(|item| match self.claimed {
+        let relevant = |item: &Item<'_>| item.entailment != Entailment::Irrelevant;
+        let any_relevant = self.record.has(relevant);
+        self.record.items(move |item| match self.claimed {
             State::Supported => item.supports(),
             State::Partial => item.supports_at_least_in_part(),
-            State::NotFound => !item.has_failed(),
+            State::NotFound => !item.has_failed() && (relevant(item) || !any_relevant),
             _ => false,
         })
     }
@@ -27,9 +29,9 @@ impl Case<'_> {
         self.record.risk_tier == Tier::T3 && self.record.claim_type == ClaimType::CurrentState
     }
 
-    /// Whether `source` names the record in which it stands.
-    fn is_own_record(&self, source: &str) -> bool {
-        let source = text::trim_invisible(source);
+    /// Whether the item's source is the record in which it stands.
+    fn is_own_record(&self, item: &Item<'_>) -> bool {
+        let source = text::trim_invisible(&item.source);
         let words = [
             "self",
             "this record",
@@ -39,15 +41,18 @@ impl Case<'_> {
             "this claim",
         ];
         let (id, claim) = (&*self.record.claim_id, self.record.claim.trim());
-        if words.iter().chain(&[id, claim]).any(|name| source.eq_ignore_ascii_case(name)) {
+        if [id, claim].contains(&source)
+            || words.iter().any(|name| source.eq_ignore_ascii_case(name))
+        {
             return true;
         }
         let [source, file] =
             [source, &self.file.to_string_lossy()].map(|path| format!("/{}", origin::path(path)));
         let stored = |path: &str| path.contains("/.evidence/");
-        // The source `package.json` is not the record `.evidence/package.json`.
+        // The repository's `package.json` is not the record `claims/package.json`.
+        let namesake = item.source_class == SourceClass::Repository && !source[1..].contains('/');
         let same_file = stored(&source) == stored(&file)
-            && (source.ends_with(&file) || file.ends_with(&source));
+            && (source.ends_with(&file) || (file.ends_with(&source) && !namesake));
         same_file || (stored(&source) && source.ends_with(&format!("/{id}.json")))
     }
 }
@@ -66,35 +71,42 @@ pub(super) fn respelt_origin(case: &Case<'_>, out: &mut Vec<Problem>) {
     if independents().nth(1).is_none() {
         return;
     }
-    let mut first_use = HashMap::new();
+    // Below T3, nothing forbids two items from one source, so long as they are in one group.
+    let t3 = case.is_supported_t3();
+    let mut uses = Vec::new();
     for (index, item) in independents() {
         for (member, name) in t3::names(item) {
-            let key = match (member, Origin::of(name)) {
-                ("independence_group", _) | ("source_identity", Origin::Local(_))
-                    if !case.is_supported_t3() =>
-                {
-                    continue;
-                }
-                ("independence_group", _) | ("source_identity", Origin::Local(_)) => {
-                    (member, Origin::Local(name.to_lowercase()))
-                }
-                (_, origin) => ("source", origin),
-            };
-            let (first, first_item, spelling) =
-                *first_use.entry(key).or_insert((index, item, (member, name)));
-            let excused = if case.is_supported_t3() {
-                spelling == (member, name) // `t3-repeated-origin` reports it.
-            } else {
-                given(&item.independence_group) == given(&first_item.independence_group)
-            };
-            if first != index && !excused {
-                out.push(at_item(
-                    index,
-                    member,
-                    format_args!("names the same origin as evidence[{first}]"),
-                ));
-                break;
+            let origin = Origin::of(name);
+            if member == "source"
+                || (member == "source_identity" && !matches!(origin, Origin::Local(_)))
+            {
+                uses.push((("source", origin), index, (member, name)));
+            } else if t3 {
+                uses.push(((member, Origin::Local(name.to_lowercase())), index, (member, name)));
             }
+        }
+    }
+    let first_use: HashMap<_, _> =
+        uses.iter().rev().map(|(key, index, spelling)| (key, (*index, *spelling))).collect();
+    let group = |index: usize| given(&case.record.evidence[index].independence_group);
+    let mut reported = None;
+    for (key, index, spelling) in &uses {
+        let relative =
+            key.1.relative_forms().filter_map(|origin| first_use.get(&(key.0, origin)).copied());
+        // At T3, `t3-repeated-origin` reports a spelling that is the same.
+        let counts_twice = |(other, other_spelling): &(usize, _)| {
+            other != index
+                && if t3 { other_spelling != spelling } else { group(*other) != group(*index) }
+        };
+        if let Some((other, _)) =
+            first_use.get(key).copied().into_iter().chain(relative).find(counts_twice)
+            && reported.replace(*index) != Some(*index)
+        {
+            out.push(at_item(
+                *index,
+                spelling.0,
+                format_args!("names the same origin as evidence[{other}]"),
+            ));
         }
     }
 }
@@ -110,7 +122,7 @@ pub(super) static HEARSAY: Rule = Rule {
 pub(super) fn hearsay(case: &Case<'_>, out: &mut Vec<Problem>) {
     let is_hearsay = |item: &Item<'_>| {
         matches!(item.source_class, SourceClass::Memory | SourceClass::UserProvided)
-            || case.is_own_record(&item.source)
+            || case.is_own_record(item)
     };
     if case.record.risk_tier == Tier::T3
         && case.basis().next().is_some()
@@ -206,7 +218,7 @@ pub(super) fn bad_timestamp(case: &Case<'_>, out: &mut Vec<Problem>) {
 pub(super) static OLD_OBSERVATION: Rule = Rule {
     id: "t3-old-observation",
     outcome: Outcome::Fails,
-    summary: "At T3, a current-state observation and its evidence are no older than `--max-age`.",
+    summary: "At T3, a current-state observation is dated, and it and its evidence are no older than `--max-age`.",
     reason: "CURRENT_ENOUGH was true on the day it was typed, and the label does not age.",
     remedy: "Observe again. For facts that change slowly, raise `--max-age`.",
 };
@@ -215,6 +227,10 @@ pub(super) fn old_observation(case: &Case<'_>, out: &mut Vec<Problem>) {
     let Mode::Strict { max_age } = case.settings.mode else { return };
     if !case.is_current_t3() || case.claimed.strength() == Strength::Weak {
         return;
+    }
+    // For SUPPORTED_WITH_SCOPE, `t3-not-current` demands the time.
+    if case.record.observation_time.is_none() && !case.is_supported_t3() {
+        out.push(at("observation_time", "is needed for a current state at T3"));
     }
     let fault = |text: Option<&str>| {
         let age = Duration::try_from(case.settings.now - parse_timestamp(text?)?).ok()?;

@@ -212,6 +212,10 @@ impl Audit<'_> {
             ("additionalItems", _) if !siblings.get("items").is_some_and(Value::is_array) => {
                 Some(format!("{name} does nothing unless \"items\" is an array"))
             }
+            ("pattern", Some(pattern)) => misread_pattern(pattern),
+            ("patternProperties", _) => {
+                value.as_object()?.keys().find_map(|pattern| misread_pattern(pattern))
+            }
             ("format", Some(format)) if !self.formats.contains(&format) => {
                 let nearest = nearest(format, self.formats.iter().copied()).unwrap_or_default();
                 Some(format!(
@@ -249,5 +253,24 @@ impl Audit<'_> {
             self.problems.push(Problem::new(pointer, fault));
         }
         self.problems
+    }
+}
+
+/// To a schema's author these are characters. The validator's engine reads word boundaries and
+/// operations on classes.
+fn misread_pattern(pattern: &str) -> Option<String> {
+    let (mut rest, mut in_class) = (pattern.chars(), false);
+    loop {
+        let traps: &[&str] = if in_class { &["&&", "~~", "--"] } else { &[r"\<", r"\>"] };
+        if let Some(trap) = traps.iter().find(|trap| rest.as_str().starts_with(**trap)) {
+            return Some(format!(
+                "{trap} would not be read as plain characters; spell them another way"
+            ));
+        }
+        match rest.next()? {
+            '\\' => drop(rest.next()),
+            bracket @ ('[' | ']') => in_class = bracket == '[',
+            _ => {}
+        }
     }
 }

@@ -29,7 +29,7 @@ static DEAD_HELPER: Rule = Rule {
 static BROKEN_SCHEMA: Rule = Rule {
     id: "liveness-schema",
     outcome: Outcome::Fails,
-    summary: "The skill's copy of the record schema parses, and can be enforced.",
+    summary: "The skill's copy of the record schema parses, can be enforced, and admits an ordinary record.",
     reason: "Agents write their records from it.",
     remedy: "Restore references/evidence-record.schema.json.",
 };
@@ -86,6 +86,13 @@ fn schema(root: &Path) -> Vec<Line> {
         .map_err(|error| vec![record::files::unreadable(&file, &error)])
         .and_then(|text| Schema::compile(&Source::new(&file, &text)));
     match compiled {
+        Ok(schema) if !schema.violations(&trials::record("ENTAILS")).is_empty() => {
+            vec![Line::Fail(Finding::in_file(
+                &BROKEN_SCHEMA,
+                &file,
+                "it refuses an ordinary record",
+            ))]
+        }
         Ok(_) => vec![Line::Ok(format!("{name} is a schema that can be enforced"))],
         Err(findings) => findings
             .into_iter()

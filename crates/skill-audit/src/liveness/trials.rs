@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use observe::process::{self, Output};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use verdict::Finding;
 use verdict::Outcome::{self, Error, Fails, Holds};
@@ -37,6 +37,10 @@ pub(super) static VERIFIER: Helper = Helper {
         (Holds, &["file-contains", "note.txt", "alive"]),
         (Fails, &["file-contains", "note.txt", "dead"]),
         (Error, &["file-contains", "absent.txt", "alive"]),
+        (Holds, &["file-line", "note.txt", "1", "alive"]),
+        (Fails, &["file-line", "note.txt", "1", "dead"]),
+        (Holds, &["command-output", "--expected", "Python", "--", PYTHON, "--version"]),
+        (Fails, &["command-output", "--expected", "dead", "--", PYTHON, "--version"]),
     ],
 };
 
@@ -70,6 +74,19 @@ pub(super) static INTEGRITY_CHECKER: Helper = Helper {
     ],
 };
 
+/// A record that says it is supported, with one item of the given entailment.
+pub(super) fn record(entailment: &str) -> Value {
+    json!({
+        "claim_id": "self-test", "claim": "note.txt says alive", "claim_type": "quote", "risk_tier": "T2",
+        "state": "SUPPORTED_WITH_SCOPE", "scope": "note.txt",
+        "evidence": [{
+            "source": "note.txt", "source_class": "repository", "freshness": "CURRENT_ENOUGH",
+            "integrity": "CLEAN_OBSERVED", "lineage": "UNKNOWN", "lineage_verification": "UNKNOWN",
+            "entailment": entailment, "verifier_failure_state": "NONE_OBSERVED",
+        }],
+    })
+}
+
 /// A scratch folder with the trials' files, which the helpers run in.
 pub(super) struct Bench {
     root: PathBuf,
@@ -85,16 +102,7 @@ impl Bench {
         for (name, entailment) in
             [("supported.json", "ENTAILS"), ("contradicted.json", "CONTRADICTS")]
         {
-            let record = json!({
-                "claim_id": "self-test", "claim": "note.txt says alive", "claim_type": "quote", "risk_tier": "T2",
-                "state": "SUPPORTED_WITH_SCOPE", "scope": "note.txt",
-                "evidence": [{
-                    "source": "note.txt", "source_class": "repository", "freshness": "CURRENT_ENOUGH",
-                    "integrity": "CLEAN_OBSERVED", "lineage": "UNKNOWN", "lineage_verification": "UNKNOWN",
-                    "entailment": entailment, "verifier_failure_state": "NONE_OBSERVED",
-                }],
-            });
-            fs::write(scratch.path().join(name), record.to_string())?;
+            fs::write(scratch.path().join(name), record(entailment).to_string())?;
         }
         Ok(Self { root: std::path::absolute(root)?, scratch, timeout })
     }
