@@ -6,6 +6,7 @@ use clap::{Parser, Subcommand};
 use verdict::words::quoted;
 use verdict::{Outcome, Rule};
 
+use super::verify_claim::Question;
 use crate::{Program, catalogue};
 
 /// Makes an AI agent's claims checkable
@@ -23,6 +24,12 @@ enum Command {
         /// The id in brackets at the end of a finding
         rule: Option<String>,
     },
+    /// The checks that `verify-claim` hands over. No stable interface
+    #[command(hide = true)]
+    InternalVerify(Question),
+    /// Reads a PDF from standard input. No stable interface
+    #[command(hide = true)]
+    InternalPdf,
 }
 
 impl Program for Onrecord {
@@ -30,6 +37,8 @@ impl Program for Onrecord {
         match self.command {
             Command::Explain { rule: Some(id) } => explain(out, &id)?,
             Command::Explain { rule: None } => list(out)?,
+            Command::InternalVerify(question) => return question.answer(out),
+            Command::InternalPdf => observe::serve_pdf(io::stdin(), out)?,
         }
         Ok(Outcome::Holds)
     }

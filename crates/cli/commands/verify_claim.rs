@@ -1,9 +1,12 @@
 //! `verify-claim`
 
 use std::io::{self, Write};
+use std::process::Command;
+use std::{env, fs};
 
-use clap::Parser;
-use observe::Observation;
+use clap::{Args, Parser};
+use observe::web::Reach;
+use observe::{Context, Observation};
 use record::check::Check;
 use verdict::Outcome;
 use verdict::format::json;
@@ -15,15 +18,56 @@ use crate::Program;
 #[command(name = "verify-claim", version, arg_required_else_help = false)]
 #[command(after_help = "Exit codes: 0 FOUND, 1 NOT_FOUND, 2 ERROR. ERROR does not mean absent.")]
 pub struct VerifyClaim {
+    #[command(flatten)]
+    question: Question,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Question {
     #[command(subcommand)]
     check: Check,
+    /// Let a URL reach loopback, private and link-local addresses
+    #[arg(long, global = true, display_order = 100)]
+    allow_private: bool,
+}
+
+impl Question {
+    /// Answers any check. Only `onrecord` calls this.
+    pub(super) fn answer(&self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let reach = if self.allow_private { Reach::Anywhere } else { Reach::Public };
+        let pdf_reader = vec![env::current_exe()?.into(), "internal-pdf".into()];
+        print(out, &observe::run(&self.check, &Context { reach, pdf_reader }))
+    }
+}
+
+fn print(out: &mut dyn Write, observation: &Observation) -> io::Result<Outcome> {
+    json::write_line(out, &observation.to_json()).map(|()| observation.outcome)
+}
+
+/// Passes the command line on to the `onrecord` beside this binary. Linking its parsers here would
+/// slow the start of every check, and agents run many a turn.
+fn hand_over() -> io::Result<Outcome> {
+    let program = fs::canonicalize(env::current_exe()?)?
+        .with_file_name(format!("onrecord{}", env::consts::EXE_SUFFIX));
+    let mut command = Command::new(&program);
+    command.arg("internal-verify").args(env::args_os().skip(1));
+    #[cfg(unix)]
+    let ended = Err(std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(not(unix))]
+    let ended = command.status().map(|status| match status.code() {
+        Some(0) => Outcome::Holds,
+        Some(1) => Outcome::Fails,
+        _ => Outcome::Error,
+    });
+    ended.map_err(|error| {
+        io::Error::other(format!("this check needs {}: {error}", program.display()))
+    })
 }
 
 impl Program for VerifyClaim {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let observation = observe::run(&self.check);
-        json::write_line(out, &observation.to_json())?;
-        Ok(observation.outcome)
+        observe::run_light(&self.question.check)
+            .map_or_else(hand_over, |observation| print(out, &observation))
     }
 
     fn refuse(why: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -5,20 +5,62 @@
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
 mod checks;
+mod data;
+mod document;
 mod observation;
 pub mod process;
+mod quotation;
 mod search;
+mod test_run;
+mod tree;
+pub mod web;
 
+use std::ffi::OsString;
+
+pub use document::serve_pdf;
 pub use observation::Observation;
 use record::check::Check;
 
-pub fn run(check: &Check) -> Observation {
+/// What the caller allows and provides. None of it is part of a stored check.
+#[derive(Debug)]
+pub struct Context {
+    pub reach: web::Reach,
+    /// A command that calls [`serve_pdf`]. PDFs are parsed in a process of their own, so that a
+    /// crash, a hang or a flood of memory there is an error here.
+    pub pdf_reader: Vec<OsString>,
+}
+
+pub fn run(check: &Check, context: &Context) -> Observation {
     match check {
+        Check::Quote(check) => Observation::of(&(check, context)),
+        Check::Http(check) => Observation::of(&(check, context)),
+        Check::Value(check) => Observation::of(check),
+        Check::TestsPass(check) => Observation::of(check),
+        light => run_light(light)
+            .unwrap_or_else(|| Observation::not_run("this check has no runner".to_owned())),
+    }
+}
+
+/// Runs `check` if it needs no large parser or network stack. A binary that calls only this does
+/// not link those, and starts sooner.
+pub fn run_light(check: &Check) -> Option<Observation> {
+    Some(match check {
         Check::FileExists(check) => Observation::of(check),
         Check::FileContains(check) => Observation::of(check),
         Check::FileLine(check) => Observation::of(check),
         Check::CommandOutput(check) => Observation::of(check),
-    }
+        Check::TreeContains(check) => Observation::of(check),
+        Check::Count(check) => Observation::of(check),
+        Check::Sha256(check) => Observation::of(check),
+        Check::GitClean(check) => Observation::of(check),
+        Check::GitAncestor(check) => Observation::of(check),
+        Check::Quote(_) | Check::Http(_) | Check::Value(_) | Check::TestsPass(_) => return None,
+    })
+}
+
+/// Blank text is in nearly everything, so finding it would show nothing.
+fn not_blank<'a>(what: &str, text: &'a str) -> Result<&'a str, Error> {
+    if text.trim().is_empty() { Err(Error::Invalid(format!("{what} is blank"))) } else { Ok(text) }
 }
 
 /// Why a check has no answer.
@@ -34,4 +76,6 @@ enum Error {
     Text(#[from] text::Error),
     #[error(transparent)]
     Process(#[from] process::Error),
+    #[error(transparent)]
+    Web(#[from] web::Error),
 }

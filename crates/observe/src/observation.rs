@@ -1,6 +1,7 @@
 //! What one check saw.
 
 use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -35,6 +36,12 @@ pub(crate) enum Answer {
     NotFound(String),
 }
 
+impl Answer {
+    pub(crate) fn of(holds: bool, detail: String) -> Self {
+        if holds { Self::Found(detail) } else { Self::NotFound(detail) }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Evidence(BTreeMap<&'static str, Value>);
 
@@ -43,17 +50,33 @@ impl Evidence {
         self.0.insert(key, value.into());
     }
 
-    /// Sets `path`, without `.` steps or doubled and trailing slashes.
-    pub(crate) fn set_path(&mut self, path: &Path) {
-        let tidy: PathBuf = path.components().filter(|step| *step != Component::CurDir).collect();
-        self.set("path", if tidy.as_os_str().is_empty() { path } else { &tidy }.to_string_lossy());
+    /// Sets `key` only if it is true, since an agent pays for every token.
+    pub(crate) fn flag(&mut self, key: &'static str, on: bool) {
+        if on {
+            self.set(key, true);
+        }
     }
+
+    pub(crate) fn set_path(&mut self, path: &Path) {
+        self.set("path", tidy(path));
+    }
+}
+
+/// `path` without `.` steps or doubled and trailing slashes.
+pub(crate) fn tidy(path: &Path) -> String {
+    let steps: PathBuf = path.components().filter(|step| *step != Component::CurDir).collect();
+    if steps.as_os_str().is_empty() { path } else { &steps }.to_string_lossy().into_owned()
 }
 
 impl Observation {
     pub(crate) fn of(check: &impl Observe) -> Self {
         let mut evidence = Evidence::default();
-        let (outcome, detail) = match check.observe(&mut evidence) {
+        // Parsers of documents meet untrusted bytes. One that panics has not looked everywhere.
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| check.observe(&mut evidence)));
+        let crashed = |_| {
+            Err(Error::Unanswered("an internal failure, which is a bug in onrecord".to_owned()))
+        };
+        let (outcome, detail) = match answer.unwrap_or_else(crashed) {
             Ok(Answer::Found(detail)) => (Outcome::Holds, detail),
             Ok(Answer::NotFound(detail)) => (Outcome::Fails, detail),
             Err(error) => (Outcome::Error, error.to_string()),

@@ -7,7 +7,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Subcommand, Serialize, Deserialize)]
-#[serde(tag = "check", rename_all = "kebab-case")]
+#[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Check {
     /// The path exists. A link is not followed
     FileExists(FileExists),
@@ -17,6 +17,24 @@ pub enum Check {
     FileLine(FileLine),
     /// The command exits as required and prints the text
     CommandOutput(CommandOutput),
+    /// A reader of the document (text, Markdown, HTML, PDF or DOCX) would see these words
+    Quote(Quote),
+    /// Some file below the path holds the pattern
+    TreeContains(TreeContains),
+    /// So many files match the glob, or so many lines in them match a pattern
+    Count(Count),
+    /// A place in a JSON, YAML or TOML file has this value
+    Value(Value),
+    /// The file has this SHA-256 digest
+    Sha256(Sha256),
+    /// The git work tree has no change outside .evidence/
+    GitClean(GitClean),
+    /// One commit is in the history of another
+    GitAncestor(GitAncestor),
+    /// The command exits 0, at least one test ran, and none failed
+    TestsPass(TestsPass),
+    /// A GET of the URL has this status and text
+    Http(Http),
 }
 
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
@@ -47,6 +65,9 @@ pub struct FileContains {
     /// Read PATTERN as a regular expression in Python's syntax, and apply it to each line
     #[arg(long)]
     pub regex: bool,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long)]
+    pub word: bool,
     /// Stop after this many matching lines
     #[arg(long, value_name = "N", default_value_t = 5)]
     pub max_matches: u64,
@@ -60,6 +81,9 @@ pub struct FileLine {
     pub line: u64,
     #[arg(value_name = "TEXT")]
     pub expected: String,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long)]
+    pub word: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
@@ -68,6 +92,9 @@ pub struct CommandOutput {
     /// Text that must lie within stdout or within stderr
     #[arg(long, value_name = "TEXT")]
     pub expected: String,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long)]
+    pub word: bool,
     /// Any other exit code is an error. Signal N is -N
     #[arg(long, value_name = "CODE", default_value_t = 0)]
     pub require_exit: i64,
@@ -80,4 +107,113 @@ pub struct CommandOutput {
     /// The program and its arguments. No shell is involved
     #[arg(required = true, trailing_var_arg = true)]
     pub command: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quote {
+    /// A file, or an http or https URL
+    pub source: String,
+    /// The quotation. Typography is forgiven, and ... leaves text out
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TreeContains {
+    pub path: PathBuf,
+    /// Exact text, which may span lines
+    pub pattern: String,
+    /// Read PATTERN as a regular expression in Python's syntax, and apply it to each line
+    #[arg(long)]
+    pub regex: bool,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long)]
+    pub word: bool,
+    /// Search only the files that match. With no slash it matches names at any depth. May be repeated
+    #[arg(long)]
+    pub glob: Vec<String>,
+    /// Show this many matching lines
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    pub max_matches: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    /// * stops at a slash, and ** crosses it
+    pub glob: String,
+    #[arg(value_name = "N")]
+    pub expected: u64,
+    /// Count the lines that hold this text, not the files
+    #[arg(long, value_name = "PATTERN")]
+    pub lines: Option<String>,
+    /// Read PATTERN as a regular expression in Python's syntax
+    #[arg(long, requires = "lines")]
+    pub regex: bool,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long, requires = "lines")]
+    pub word: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Value {
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
+    /// A JSON Pointer, such as /jobs/0/name
+    pub pointer: String,
+    /// Read as the type that the file has there. A list or mapping is written as JSON
+    pub expected: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sha256 {
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
+    /// 64 hexadecimal digits, in either case
+    #[arg(value_name = "HEX")]
+    pub expected: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GitClean {}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GitAncestor {
+    pub rev: String,
+    #[arg(default_value = "HEAD")]
+    pub of: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TestsPass {
+    /// Count the tests in this JUnit file, which the command must write
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// End the command after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 1800.0)]
+    pub timeout: f64,
+    /// The test runner and its arguments. No shell is involved
+    #[arg(required = true, trailing_var_arg = true)]
+    pub command: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Http {
+    pub url: String,
+    /// The status to expect [default: any 2xx]. Redirects are followed unless it is a 3xx
+    #[arg(long, value_name = "N")]
+    pub status: Option<u16>,
+    /// Exact text that the body must hold, markup included
+    #[arg(long, value_name = "TEXT")]
+    pub contains: Option<String>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 30.0)]
+    pub timeout: f64,
 }

@@ -6,6 +6,7 @@
 mod blank;
 mod decode;
 mod reader;
+pub mod token;
 
 pub use blank::{is_blank, trim_invisible};
 pub use decode::{Charsets, UNDECODED};

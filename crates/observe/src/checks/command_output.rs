@@ -3,9 +3,10 @@
 use record::check::CommandOutput;
 use verdict::words::quoted;
 
-use super::{at_least_one, not_blank, timeout};
+use super::{at_least_one, timeout};
 use crate::observation::{Answer, Evidence, Observe};
-use crate::{Error, process};
+use crate::search::is_whole;
+use crate::{Error, not_blank, process};
 
 impl Observe for CommandOutput {
     fn claim(&self) -> String {
@@ -20,6 +21,7 @@ impl Observe for CommandOutput {
         evidence.set("command", self.command.as_slice());
         evidence.set("expected", self.expected.as_str());
         evidence.set("required_exit", self.require_exit);
+        evidence.flag("word", self.word);
         let expected = not_blank("--expected", &self.expected)?;
         let (timeout, limit) =
             (timeout(self.timeout)?, at_least_one("--max-output-bytes", self.max_output_bytes)?);
@@ -42,9 +44,16 @@ impl Observe for CommandOutput {
             sizes.into_iter().for_each(|(key, size)| evidence.set(key, size));
             return Err(Error::Unanswered("the output is not UTF-8".to_owned()));
         };
-        let holder = [("stdout", &stdout), ("stderr", &stderr)]
-            .into_iter()
-            .find(|(_, text)| text.contains(expected));
+        let holds = |text: &str| {
+            let mut starts = text
+                .char_indices()
+                .map(|(at, _)| at)
+                .filter(|&at| text[at..].starts_with(expected));
+            text.contains(expected)
+                && starts.any(|at| !self.word || is_whole(text, at..at + expected.len()))
+        };
+        let holder =
+            [("stdout", &stdout), ("stderr", &stderr)].into_iter().find(|(_, text)| holds(text));
         let holder = holder.map(|(stream, _)| stream);
         evidence.set("stdout", stdout);
         evidence.set("stderr", stderr);

@@ -3,7 +3,7 @@
 use record::check::FileContains;
 use verdict::words::{counted, quoted};
 
-use super::{at_least_one, not_blank, search_file};
+use super::{at_least_one, search_file};
 use crate::Error;
 use crate::observation::{Answer, Evidence, Observe};
 use crate::search::{Hits, Pattern};
@@ -18,9 +18,9 @@ impl Observe for FileContains {
         evidence.set_path(&self.path);
         evidence.set("pattern", self.pattern.as_str());
         evidence.set("regex", self.regex);
+        evidence.flag("word", self.word);
         let wanted = at_least_one("--max-matches", self.max_matches)?;
-        let pattern = not_blank("the pattern", &self.pattern)?;
-        let pattern = if self.regex { Pattern::regex(pattern)? } else { Pattern::literal(pattern) };
+        let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
 
         search_file(&self.path, &self.pattern, evidence, |reader, evidence| {
             let mut hits = Hits::up_to(wanted);

@@ -7,7 +7,7 @@ use record::check::FileLine;
 use text::Reader;
 use verdict::words::{counted, quoted};
 
-use super::{at_least_one, not_blank, search_file};
+use super::{at_least_one, search_file};
 use crate::Error;
 use crate::observation::{Answer, Evidence, Observe};
 use crate::search::{Hit, Pattern, WHOLE_LINE};
@@ -21,8 +21,9 @@ impl Observe for FileLine {
         evidence.set_path(&self.path);
         evidence.set("line", self.line);
         evidence.set("expected", self.expected.as_str());
+        evidence.flag("word", self.word);
         let number = at_least_one("the line number", self.line)?;
-        let pattern = Pattern::literal(not_blank("the expected text", &self.expected)?);
+        let pattern = Pattern::new(&self.expected, false, self.word)?;
 
         search_file(&self.path, &self.expected, evidence, |reader, evidence| {
             let mut line = match Line::find(reader, number)? {
@@ -47,9 +48,7 @@ impl Observe for FileLine {
             let Hit { text, clipped, .. } =
                 found.unwrap_or_else(|| Hit::around(number, &line.head, 0..0));
             evidence.set("actual", text);
-            if clipped {
-                evidence.set("clipped", true);
-            }
+            evidence.flag("clipped", clipped);
             let note = if clipped { "; it is long, and shown clipped" } else { "" };
             Ok(if holds {
                 Answer::Found(format!("the line holds the text{note}"))

@@ -1,9 +1,17 @@
 //! One module for each kind of check, and what they share.
 
 mod command_output;
+mod count;
 mod file_contains;
 mod file_exists;
 mod file_line;
+mod git;
+mod http;
+mod quote;
+mod sha256;
+mod tests_pass;
+mod tree_contains;
+mod value;
 
 use std::fs::File;
 use std::path::Path;
@@ -13,11 +21,6 @@ use text::{Charsets, Reader};
 
 use crate::Error;
 use crate::observation::{Answer, Evidence};
-
-/// Blank text is in nearly everything, so finding it would show nothing.
-fn not_blank<'a>(what: &str, text: &'a str) -> Result<&'a str, Error> {
-    if text.trim().is_empty() { Err(Error::Invalid(format!("{what} is blank"))) } else { Ok(text) }
-}
 
 fn at_least_one(what: &str, number: u64) -> Result<u64, Error> {
     if number == 0 { Err(Error::Invalid(format!("{what} must be at least 1"))) } else { Ok(number) }
@@ -32,9 +35,6 @@ fn timeout(seconds: f64) -> Result<Duration, Error> {
 }
 
 /// Lets `look` search the text of a file for `wanted`.
-///
-/// A legacy encoding can only be guessed. If text beyond ASCII is absent under the first guess and
-/// present under the second, neither answer is safe.
 fn search_file(
     path: &Path,
     wanted: &str,
@@ -48,15 +48,44 @@ fn search_file(
     if reader.encoding() != "UTF-8" {
         evidence.set("encoding", reader.encoding());
     }
-    if reader.encoding_is_guess() && !wanted.is_ascii() && matches!(answer, Ok(Answer::NotFound(_)))
-    {
+    if let Ok(Answer::NotFound(_)) = answer {
+        let finds = |second: &mut Reader<File>| {
+            matches!(look(second, &mut Evidence::default()), Ok(Answer::Found(_)))
+        };
+        confirm_absence(path, wanted, &reader, finds)?;
+    }
+    answer
+}
+
+/// A legacy encoding can only be guessed. If text beyond ASCII is absent under the first guess and
+/// present under the second, neither answer is safe.
+pub(crate) fn confirm_absence(
+    path: &Path,
+    wanted: &str,
+    first: &Reader<File>,
+    finds: impl FnOnce(&mut Reader<File>) -> bool,
+) -> Result<(), Error> {
+    if first.encoding_is_guess() && !wanted.is_ascii() {
         let mut second = Reader::open(path, Charsets::SecondGuess)?;
-        if let Ok(Answer::Found(_)) = look(&mut second, &mut Evidence::default()) {
+        if finds(&mut second) {
             let other = second.encoding();
             return Err(Error::Unanswered(format!(
                 "the text is there only if the file is {other}; convert it to UTF-8"
             )));
         }
     }
-    answer
+    Ok(())
+}
+
+/// Opens a regular file for its bytes.
+fn open(path: &Path) -> Result<File, text::Error> {
+    if std::fs::metadata(path)?.is_file() {
+        Ok(File::open(path)?)
+    } else {
+        Err(text::Error::NotAFile)
+    }
+}
+
+fn hex(digest: &[u8]) -> String {
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

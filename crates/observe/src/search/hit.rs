@@ -66,6 +66,10 @@ impl Hits {
         }
     }
 
+    pub(crate) fn into_vec(self) -> Vec<Hit> {
+        self.hits
+    }
+
     pub(crate) fn len(&self) -> u64 {
         self.hits.len() as u64
     }

@@ -10,12 +10,15 @@ use super::hit::{Hit, WHOLE_LINE};
 /// What the window holds on each side of any match: enough to tell whether its line is too long.
 const MARGIN: usize = WHOLE_LINE + 4;
 
-pub(crate) struct Literal(Finder<'static>);
+pub(crate) struct Literal {
+    finder: Finder<'static>,
+    word: bool,
+}
 
 impl Literal {
-    pub(super) fn new(text: &str) -> Self {
+    pub(super) fn new(text: &str, word: bool) -> Self {
         // The text that is searched has LF line ends, however it was saved.
-        Self(Finder::new(&text.replace("\r\n", "\n")).into_owned())
+        Self { finder: Finder::new(&text.replace("\r\n", "\n")).into_owned(), word }
     }
 
     pub(super) fn search(
@@ -23,7 +26,7 @@ impl Literal {
         mut read: impl FnMut(&mut String) -> Result<bool, text::Error>,
         mut found: impl FnMut(Hit) -> ControlFlow<()>,
     ) -> Result<(), text::Error> {
-        let length = self.0.needle().len();
+        let length = self.finder.needle().len();
         let mut window = String::new();
         // The search resumes at `from`. `line` is the number of the line at `counted`.
         let (mut from, mut counted, mut line, mut last_hit) = (0, 0, 1, 0);
@@ -33,8 +36,12 @@ impl Literal {
             // A match that starts at `end` or later waits for the next piece.
             let end = if more { bytes.len().saturating_sub(length + MARGIN) } else { bytes.len() };
             while let Some(at) =
-                self.0.find(&bytes[from..]).map(|at| from + at).filter(|&at| at < end)
+                self.finder.find(&bytes[from..]).map(|at| from + at).filter(|&at| at < end)
             {
+                if self.word && !super::is_whole(&window, at..at + length) {
+                    from = at + 1;
+                    continue;
+                }
                 line += count_lines(&bytes[counted..at]);
                 counted = at;
                 if line != last_hit && found(hit(&window, line, at, length)).is_break() {

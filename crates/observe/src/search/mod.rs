@@ -5,7 +5,7 @@ mod literal;
 mod python;
 mod regex;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 pub(crate) use self::hit::{Hit, Hits, WHOLE_LINE};
 use self::literal::Literal;
@@ -18,12 +18,14 @@ pub(crate) enum Pattern {
 }
 
 impl Pattern {
-    pub(crate) fn literal(text: &str) -> Self {
-        Self::Literal(Box::new(Literal::new(text)))
-    }
-
-    pub(crate) fn regex(pattern: &str) -> Result<Self, Error> {
-        Ok(Self::Regex(Box::new(LineRegex::new(pattern)?)))
+    /// With `word`, a match may not begin or end inside a token.
+    pub(crate) fn new(pattern: &str, regex: bool, word: bool) -> Result<Self, Error> {
+        let pattern = crate::not_blank("the text to search for", pattern)?;
+        Ok(if regex {
+            Self::Regex(Box::new(LineRegex::new(pattern, word)?))
+        } else {
+            Self::Literal(Box::new(Literal::new(pattern, word)))
+        })
     }
 
     /// Calls `found` once for each matching line, until it breaks. `read` appends the next piece of
@@ -38,6 +40,11 @@ impl Pattern {
             Self::Regex(regex) => regex.search(read, found),
         }
     }
+}
+
+/// Whether `range` of `text` begins and ends between tokens.
+pub(crate) fn is_whole(text: &str, range: Range<usize>) -> bool {
+    [range.start, range.end].into_iter().all(|at| !text::token::splits(&text[..at], &text[at..]))
 }
 
 #[cfg(test)]
@@ -75,8 +82,8 @@ mod tests {
             let text: String = parts.iter().map(|(gap, part)| "ż".repeat(*gap) + part).collect();
             let matching = (1..).zip(text.lines()).filter(|(_, line)| line.contains(&needle));
             let expected: Vec<_> = matching.map(|(n, line)| (n, (line.len() <= WHOLE_LINE).then(|| line.to_owned()))).collect();
-            prop_assert!(hits(&Pattern::literal(&needle), &text, piece) == expected);
-            prop_assert!(hits(&Pattern::regex(&needle).unwrap(), &text, piece) == expected);
+            prop_assert!(hits(&Pattern::new(&needle, false, false).unwrap(), &text, piece) == expected);
+            prop_assert!(hits(&Pattern::new(&needle, true, false).unwrap(), &text, piece) == expected);
         }
     }
 }

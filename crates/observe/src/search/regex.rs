@@ -15,20 +15,28 @@ const MAX_BACKTRACKED_LINE: usize = 128 << 10;
 
 pub(crate) struct LineRegex {
     regex: Regex,
+    /// For whole tokens: the same, held to word boundaries, so that `a|ab` can go on to `ab`.
+    bounded: Option<Regex>,
     max_line: usize,
 }
 
 impl LineRegex {
-    pub(super) fn new(pattern: &str) -> Result<Self, Error> {
+    pub(super) fn new(pattern: &str, word: bool) -> Result<Self, Error> {
         let invalid = |why: String| Error::Invalid(format!("invalid regex: {why}"));
         let translated = python::translate(pattern).map_err(invalid)?;
-        let regex = Regex::new(&translated).map_err(|error| {
-            invalid(match error {
-                // The position is one in the translated pattern, which the caller never saw.
-                fancy_regex::Error::ParseError(_, why) => why.to_string(),
-                other => other.to_string(),
+        let compile = |pattern: &str| {
+            Regex::new(pattern).map_err(|error| {
+                invalid(match error {
+                    // The position is one in the translated pattern, which the caller never saw.
+                    fancy_regex::Error::ParseError(_, why) => why.to_string(),
+                    other => other.to_string(),
+                })
             })
-        })?;
+        };
+        let regex = compile(&translated)?;
+        let edge = r"(?:\b{start-half}|\b{end-half})";
+        let bounded =
+            word.then(|| compile(&format!("{edge}(?:{translated}){edge}"))).transpose()?;
         let backtracks = |part: &Expr| {
             matches!(
                 part,
@@ -40,7 +48,8 @@ impl LineRegex {
         };
         let linear = Expr::parse_tree(&translated)
             .is_ok_and(|tree| !backtracks(&tree.expr) && !tree.expr.has_descendant(backtracks));
-        let regex = Self { regex, max_line: if linear { MAX_LINE } else { MAX_BACKTRACKED_LINE } };
+        let regex =
+            Self { regex, bounded, max_line: if linear { MAX_LINE } else { MAX_BACKTRACKED_LINE } };
         if matches_anything(&regex.regex) {
             return Err(Error::Invalid(
                 "the regex matches any text, so a match would show nothing".to_owned(),
@@ -79,11 +88,19 @@ impl LineRegex {
         self.within_limit(number, line)?;
         let gave_up =
             |error| Error::Unanswered(format!("the regex gave up on line {number}: {error}"));
-        Ok(self
-            .regex
-            .find(line)
-            .map_err(gave_up)?
-            .map(|found| Hit::around(number, line, found.range())))
+        for regex in [&self.regex].into_iter().chain(&self.bounded) {
+            let mut from = 0;
+            while let Some(found) = regex.find_from_pos(line, from).map_err(gave_up)? {
+                if self.bounded.is_none() || super::is_whole(line, found.range()) {
+                    return Ok(Some(Hit::around(number, line, found.range())));
+                }
+                if found.start() == line.len() {
+                    break;
+                }
+                from = line.ceil_char_boundary(found.start() + 1);
+            }
+        }
+        Ok(None)
     }
 
     fn within_limit(&self, number: u64, line: &str) -> Result<(), Error> {
@@ -123,7 +140,7 @@ mod tests {
     use super::*;
 
     fn matches(pattern: &str, line: &str) -> bool {
-        LineRegex::new(pattern)
+        LineRegex::new(pattern, false)
             .unwrap_or_else(|error| panic!("{pattern}: {error}"))
             .find(1, line)
             .unwrap()
@@ -182,7 +199,7 @@ mod tests {
             "(",
             r"a\",
         ] {
-            let refusal = LineRegex::new(pattern).err().map(|error| error.to_string());
+            let refusal = LineRegex::new(pattern, false).err().map(|error| error.to_string());
             assert!(refusal.is_some_and(|why| why.starts_with("invalid regex")), "{pattern}");
         }
     }
@@ -193,7 +210,7 @@ mod tests {
             "zzz|", "z*", "^", "$", ".*", "^.*$", "(foo)?", "|a", "(?:)", "(?=a)|", r"^\s*",
             "x{0}", "(?!a)", "^(?!a)|",
         ] {
-            let refusal = LineRegex::new(pattern).err().map(|error| error.to_string());
+            let refusal = LineRegex::new(pattern, false).err().map(|error| error.to_string());
             assert!(refusal.is_some_and(|why| why.contains("any text")), "{pattern}");
         }
     }

@@ -1,0 +1,93 @@
+//! `count`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use record::check::Count;
+use verdict::words::{counted, quoted};
+
+use crate::observation::{Answer, Evidence, Observe, tidy};
+use crate::search::Pattern;
+use crate::{Error, not_blank, tree};
+
+impl Observe for Count {
+    fn claim(&self) -> String {
+        match &self.lines {
+            Some(pattern) => format!(
+                "{} has {} with {}",
+                self.glob,
+                counted(self.expected, "line"),
+                quoted(pattern)
+            ),
+            None => format!("{} matches {}", self.glob, counted(self.expected, "file")),
+        }
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set("glob", self.glob.as_str());
+        evidence.set("expected", self.expected);
+        let (folder, rest) = split(not_blank("the glob", &self.glob)?);
+        if rest.is_empty() || !folder.is_dir() {
+            let fault = if rest.is_empty() {
+                "ends in a slash, and only files are counted"
+            } else {
+                "is in no existing folder"
+            };
+            return Err(Error::Unanswered(format!("the glob {fault}")));
+        }
+        let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+        let glob = tree::glob(rest)?;
+        let (files, mut gaps) = tree::files(folder, depth, |path| glob.is_match(path))?;
+
+        let Some(wanted) = &self.lines else {
+            gaps.complete(evidence)?;
+            evidence.set("actual", files.len());
+            evidence.set(
+                "files",
+                files.iter().take(tree::LISTED).map(|path| tidy(path)).collect::<Vec<_>>(),
+            );
+            let actual = files.len() as u64;
+            return Ok(Answer::of(
+                actual == self.expected,
+                format!("the glob matches {}", counted(actual, "file")),
+            ));
+        };
+        evidence.set("pattern", wanted.as_str());
+        evidence.set("regex", self.regex);
+        evidence.flag("word", self.word);
+        let pattern = Pattern::new(wanted, self.regex, self.word)?;
+        let count = |path: &PathBuf| {
+            let mut lines = 0;
+            let add = |_| {
+                lines += 1;
+                ControlFlow::Continue(())
+            };
+            tree::search(path, (&pattern, wanted), add).map(|()| lines)
+        };
+        let (mut searched, mut actual) = (0, 0);
+        for (path, result) in
+            files.iter().zip(files.par_iter().map(count).collect::<Vec<Result<u64, _>>>())
+        {
+            match result {
+                Ok(lines) => (searched, actual) = (searched + 1, actual + lines),
+                Err(error) => gaps.note(path, &error),
+            }
+        }
+        let scope = gaps.report(searched, evidence)?;
+        evidence.set("actual", actual);
+        Ok(Answer::of(
+            actual == self.expected,
+            format!("{}; {scope}", counted(actual, "matching line")),
+        ))
+    }
+}
+
+/// The folder that a glob fixes, and the pattern for what is below it.
+fn split(glob: &str) -> (&Path, &str) {
+    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
+    match fixed.rfind('/') {
+        Some(slash) => (Path::new(&glob[..=slash]), &glob[slash + 1..]),
+        None => (Path::new("."), glob),
+    }
+}

@@ -1,0 +1,82 @@
+//! `tests-pass`
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::SystemTime;
+
+use record::check::TestsPass;
+
+use super::timeout;
+use crate::observation::{Answer, Evidence, Observe, tidy};
+use crate::test_run::{Console, junit};
+use crate::{Error, process};
+
+impl Observe for TestsPass {
+    fn claim(&self) -> String {
+        "the command's tests pass".to_owned()
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set("command", self.command.as_slice());
+        let report_before = self.junit.as_deref().and_then(stamp);
+        let mut command = process::command(&self.command)?;
+        // With no terminal to read, runners do not enter watch mode or a debugger.
+        command.stdin(Stdio::null());
+        let mut console = Console::new()?;
+        let ended = process::run(command, timeout(self.timeout)?, |stream, bytes| {
+            console.push(stream, bytes);
+            Ok(())
+        });
+        let (mut run, tail) = console.finish();
+        let show_tail = |evidence: &mut Evidence| evidence.set("output_tail", tail.as_slice());
+        let code = ended.inspect_err(|_| show_tail(evidence))?;
+        evidence.set("returncode", code);
+
+        if let Some(report) = &self.junit {
+            evidence.set("junit", tidy(report));
+            if stamp(report).is_none_or(|after| Some(after) == report_before) {
+                show_tail(evidence);
+                return Err(Error::Unanswered(format!(
+                    "this run did not write {}",
+                    report.display()
+                )));
+            }
+            run.count_instead("junit", junit::read(report)?);
+        }
+        if run.runners.is_empty() {
+            show_tail(evidence);
+            return Err(Error::Unanswered(
+                "the output has no summary of a known runner; give --junit FILE".to_owned(),
+            ));
+        }
+        let counts = run.counts;
+        evidence.set("runners", Vec::from_iter(run.runners));
+        evidence.set("passed", counts.passed);
+        evidence.set("failed", counts.failed);
+        evidence.set("skipped", counts.skipped);
+        let fault = match run.trouble {
+            _ if counts.failed > 0 => Some("tests failed".to_owned()),
+            Some(line) => Some(format!("the run went wrong ({line})")),
+            None if counts.passed == 0 => Some("no test ran".to_owned()),
+            None => (code != 0).then(|| format!("the command exited with {code}")),
+        };
+        let tally = format!(
+            "{} passed, {} failed, {} skipped",
+            counts.passed, counts.failed, counts.skipped
+        );
+        Ok(match fault {
+            None => Answer::Found(tally),
+            Some(fault) => {
+                show_tail(evidence);
+                Answer::NotFound(format!("{fault}: {tally}"))
+            }
+        })
+    }
+}
+
+/// What changes when a file is written.
+fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}

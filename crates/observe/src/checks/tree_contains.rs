@@ -1,0 +1,90 @@
+//! `tree-contains`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use record::check::TreeContains;
+use serde_json::Value;
+use verdict::words::{counted, quoted};
+
+use super::at_least_one;
+use crate::observation::{Answer, Evidence, Observe, tidy};
+use crate::search::{Hits, Pattern};
+use crate::{Error, tree};
+
+impl Observe for TreeContains {
+    fn claim(&self) -> String {
+        format!("a file under {} contains {}", self.path.display(), quoted(&self.pattern))
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set_path(&self.path);
+        evidence.set("pattern", self.pattern.as_str());
+        evidence.set("regex", self.regex);
+        evidence.flag("word", self.word);
+        if !self.glob.is_empty() {
+            evidence.set("glob", self.glob.as_slice());
+        }
+        let wanted = at_least_one("--max-matches", self.max_matches)?;
+        let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
+        let query = (&pattern, self.pattern.as_str());
+        let anchored = |glob: &String| match glob.strip_prefix("./") {
+            None if !glob.contains('/') => tree::glob(&format!("**/{glob}")),
+            relative => tree::glob(relative.unwrap_or(glob)),
+        };
+        let globs: Vec<_> = self.glob.iter().map(anchored).collect::<Result<_, _>>()?;
+        let selected =
+            |path: &Path| globs.is_empty() || globs.iter().any(|glob| glob.is_match(path));
+        let (files, mut gaps) = tree::files(&self.path, usize::MAX, selected)?;
+
+        // First only which files match, so that memory does not grow with their number.
+        let has_match = |path: &PathBuf| {
+            let mut any = false;
+            let stop = |_| {
+                any = true;
+                ControlFlow::Break(())
+            };
+            tree::search(path, query, stop).map(|()| any)
+        };
+        let (mut searched, mut matching) = (0, Vec::new());
+        for (path, result) in files.iter().zip(files.par_iter().map(has_match).collect::<Vec<_>>())
+        {
+            searched += usize::from(result.is_ok());
+            match result {
+                Ok(any) => matching.extend(any.then_some(path)),
+                Err(error) => gaps.note(path, &error),
+            }
+        }
+        let scope = gaps.report(searched, evidence);
+
+        let (mut hits, mut sources) = (Hits::up_to(wanted), Vec::new());
+        for path in &matching {
+            let mut flow = ControlFlow::Continue(());
+            // An error further into the file does not undo the matches before it.
+            let _ = tree::search(path, query, |hit| {
+                sources.push(tidy(path));
+                flow = hits.push(hit);
+                flow
+            });
+            if flow.is_break() {
+                break;
+            }
+        }
+        let caveat = hits.caveat();
+        let located = hits.into_vec().into_iter().zip(sources).map(|(hit, path)| {
+            let mut hit = Value::from(hit);
+            hit["path"] = path.into();
+            hit
+        });
+        evidence.set("matches", located.collect::<Vec<_>>());
+        evidence.set("files_matched", matching.len());
+        Ok(match matching.len() as u64 {
+            0 => Answer::NotFound(format!("no match; {}", scope?)),
+            files => {
+                let scope = scope.unwrap_or_else(|gap| gap.to_string());
+                Answer::Found(format!("found in {}; {scope}{caveat}", counted(files, "file")))
+            }
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! `value`
+
+use record::check::Value;
+use verdict::words::{quoted, shortened};
+
+use crate::observation::{Answer, Evidence, Observe};
+use crate::{Error, data};
+
+/// How much of a list or mapping is shown.
+const SHOWN: usize = 2000;
+
+impl Observe for Value {
+    fn claim(&self) -> String {
+        format!("{} in {} is {}", self.pointer, self.path.display(), quoted(&self.expected))
+    }
+
+    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set_path(&self.path);
+        evidence.set("pointer", self.pointer.as_str());
+        evidence.set("expected", self.expected.as_str());
+        let bad_escape = self.pointer.split('~').skip(1).any(|rest| !rest.starts_with(['0', '1']));
+        if bad_escape || !(self.pointer.is_empty() || self.pointer.starts_with('/')) {
+            return Err(Error::Invalid(
+                "a pointer is like /a/0/b, with ~1 for / and ~0 for ~ in a key".to_owned(),
+            ));
+        }
+        let (format, root) = data::read(&self.path)?;
+        evidence.set("format", format);
+
+        let mut node = &root;
+        for step in record::json::steps(&self.pointer) {
+            match node.child(&step)? {
+                Some(child) => node = child,
+                None => {
+                    return Ok(Answer::NotFound(format!(
+                        "the {} at line {} has no {}",
+                        node.kind(),
+                        node.line,
+                        quoted(&step)
+                    )));
+                }
+            }
+        }
+        let actual = node.shown(SHOWN);
+        let detail =
+            format!("line {} has the {} {}", node.line, node.kind(), shortened(&actual, 80));
+        evidence.set("actual", actual);
+        evidence.set("type", node.kind());
+        evidence.set("line", node.line);
+        Ok(Answer::of(node.is(&self.expected)?, detail))
+    }
+}

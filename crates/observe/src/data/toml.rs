@@ -1,0 +1,43 @@
+//! TOML into the common tree.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use verdict::Source;
+
+use super::{Lines, Node, Value};
+
+pub(super) fn parse(source: &Source<'_>) -> Result<Node, String> {
+    let lines = Lines::of(source.text);
+    let root = DeTable::parse(source.text).map_err(|error| {
+        format!(
+            "line {}: not TOML: {}",
+            lines.at(error.span().map_or(0, |span| span.start)),
+            error.message()
+        )
+    })?;
+    Ok(Node::new(1, table(root.get_ref(), source.text, &lines)))
+}
+
+fn table(table: &DeTable<'_>, text: &str, lines: &Lines) -> Value {
+    Value::Map(
+        table
+            .iter()
+            .map(|(key, value)| (key.get_ref().to_string(), node(value, text, lines)))
+            .collect(),
+    )
+}
+
+fn node(spanned: &Spanned<DeValue<'_>>, text: &str, lines: &Lines) -> Node {
+    let written = || text.get(spanned.span()).unwrap_or_default().to_owned();
+    let value = match spanned.get_ref() {
+        DeValue::Boolean(boolean) => Value::Bool(*boolean),
+        DeValue::Integer(_) | DeValue::Float(_) => Value::Number(written()),
+        DeValue::Datetime(_) => Value::Text(written()),
+        DeValue::String(string) => Value::Text(string.to_string()),
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| node(item, text, lines)).collect())
+        }
+        DeValue::Table(members) => table(members, text, lines),
+    };
+    Node::new(lines.at(spanned.span().start), value)
+}

@@ -1,0 +1,167 @@
+//! The text of a Word document as it reads with its tracked changes accepted.
+
+use std::collections::HashSet;
+use std::io::{Cursor, Read};
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+use zip::ZipArchive;
+
+use super::{MAX_BYTES, View};
+use crate::Error;
+use crate::quotation::{lowered, raised};
+
+const BODY: &str = "word/document.xml";
+/// The parts that are printed besides the body. Comments are not.
+const MARGINS: [&str; 4] = ["word/footnotes", "word/endnotes", "word/header", "word/footer"];
+/// Deleted and moved text, ruby notes, the second copy of a drawing, and earlier formatting.
+const UNSEEN: [&str; 7] = ["del", "moveFrom", "rt", "Fallback", "rPrChange", "pPrChange", "tabs"];
+
+pub(super) fn read(bytes: &[u8]) -> Result<View, Error> {
+    read_parts(bytes).map_err(|why| Error::Unanswered(format!("it cannot be read as DOCX: {why}")))
+}
+
+fn read_parts(bytes: &[u8]) -> Result<View, Box<dyn std::error::Error>> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let mut names = Vec::new();
+    for index in 0..archive.len() {
+        names.push(String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).into_owned());
+    }
+    // Word Online calls the body `document2.xml`.
+    let body =
+        [BODY, "word/document2.xml"].into_iter().find(|body| names.iter().any(|name| name == body));
+    let body = body.ok_or("it is an archive with no Word document")?;
+    let mut budget = MAX_BYTES;
+    let mut unpack = |name: &str| -> Result<String, Box<dyn std::error::Error>> {
+        let (mut part, mut xml) = (Vec::new(), String::new());
+        archive.by_name(name)?.take(budget as u64 + 1).read_to_end(&mut part)?;
+        budget =
+            budget.checked_sub(part.len()).ok_or(text::Error::TooLarge { limit: MAX_BYTES })?;
+        text::Reader::new(part.as_slice(), text::Charsets::Unicode)
+            .read_rest(&mut xml, usize::MAX)?;
+        Ok(xml)
+    };
+
+    let mut writer = Writer::default();
+    if let Some(styles) = names.iter().find(|name| *name == "word/styles.xml") {
+        writer.read(&unpack(styles)?)?;
+    }
+    let margins = names.iter().filter(|name| {
+        name.ends_with(".xml") && MARGINS.iter().any(|start| name.starts_with(start))
+    });
+    for name in [body].into_iter().chain(margins.map(String::as_str)) {
+        writer.read(&unpack(name)?)?;
+    }
+    Ok(writer.view)
+}
+
+/// How a run of text is formatted.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    hidden: bool,
+    shift: Option<fn(char) -> char>,
+}
+
+#[derive(Default)]
+struct Writer {
+    view: View,
+    paragraphs: u64,
+    hidden_styles: HashSet<String>,
+    /// The style that is being defined.
+    style: Option<String>,
+    paragraph_hidden: bool,
+    run: Run,
+    in_text: bool,
+}
+
+impl Writer {
+    fn read(&mut self, xml: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let mut reader = Reader::from_str(xml);
+        reader.config_mut().expand_empty_elements = true;
+        let mut depth = 0_usize;
+        loop {
+            match reader.read_event()? {
+                Event::Start(element) if UNSEEN.contains(&element.local_name().as_ref()) => {
+                    reader.read_to_end(element.name())?;
+                }
+                Event::Start(element) => {
+                    depth += 1;
+                    self.open(&element);
+                }
+                Event::End(element) => {
+                    depth = depth.saturating_sub(1);
+                    self.close(element.local_name().as_ref());
+                }
+                Event::Text(text) if self.in_text => self.write(&text),
+                Event::CData(text) if self.in_text => self.write(&text),
+                Event::GeneralRef(name) if self.in_text => {
+                    self.write(&quick_xml::escape::unescape(&format!("&{};", &*name))?)
+                }
+                Event::Eof if depth > 0 => return Err("a part is cut off".into()),
+                Event::Eof => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    fn open(&mut self, element: &BytesStart<'_>) {
+        let attribute = |name: &str| {
+            let found = element
+                .attributes()
+                .flatten()
+                .find(|attribute| attribute.key.local_name().as_ref() == name);
+            found.map(|attribute| attribute.value.into_owned())
+        };
+        let names_hidden_style =
+            || attribute("val").is_some_and(|style| self.hidden_styles.contains(&style));
+        match element.local_name().as_ref() {
+            "style" => (self.style, self.run) = (attribute("styleId"), Run::default()),
+            "p" => {
+                self.view.end_block();
+                (self.paragraphs, self.paragraph_hidden) = (self.paragraphs + 1, false);
+            }
+            "pStyle" => self.paragraph_hidden = names_hidden_style(),
+            "r" => self.run = Run { hidden: self.paragraph_hidden, shift: None },
+            "rStyle" | "basedOn" => self.run.hidden |= names_hidden_style(),
+            "vanish" => {
+                self.run.hidden =
+                    !matches!(attribute("val").as_deref(), Some("0" | "false" | "off"))
+            }
+            "vertAlign" => {
+                self.run.shift = match attribute("val").as_deref() {
+                    Some("superscript") => Some(raised),
+                    Some("subscript") => Some(lowered),
+                    _ => None,
+                };
+            }
+            "t" => self.in_text = true,
+            "tab" | "ptab" => self.write("\t"),
+            "br" | "cr" => self.write("\n"),
+            "noBreakHyphen" => self.write("\u{2011}"),
+            "softHyphen" => self.write("\u{ad}"),
+            // A symbol's meaning depends on its font, and it may be a sign.
+            "sym" => self.write("\u{fffd}"),
+            // In an equation, the parts of a power or a fraction must not read as one number.
+            "sup" => self.write("^"),
+            "sub" => self.write("_"),
+            "den" => self.write("/"),
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        match name {
+            "t" => self.in_text = false,
+            "p" => self.view.end_block(),
+            "style" => self.hidden_styles.extend(self.style.take().filter(|_| self.run.hidden)),
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        if !self.run.hidden {
+            let shift = self.run.shift.unwrap_or(|c| c);
+            self.view.push(self.paragraphs, &text.chars().map(shift).collect::<String>());
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The text of an HTML page as a browser first shows it, before any script runs.
+
+use std::collections::HashSet;
+
+use ego_tree::NodeId;
+use ego_tree::iter::Edge;
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink, Node};
+
+use super::View;
+use super::css::{Display, Sheets};
+use crate::Error;
+use crate::quotation::{MAYBE_SPACE, lowered, raised};
+
+/// The parser's work for each tag grows with the depth.
+const MAX_DEPTH: usize = 2000;
+/// How many bytes are parsed between looks at the depth.
+const STRIDE: usize = 8 << 10;
+
+/// Elements whose content is never shown as text. `rt` and `rp` are ruby notes.
+const UNSEEN: &str = "annotation annotation-xml audio canvas datalist defs desc iframe metadata noembed noframes noscript rp \
+    rt script style symbol template video";
+/// Elements that stay in their line. Any other, a custom one aside, is a block or a cell.
+const INLINE: &str = "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q rb ruby s samp \
+    small span strike strong sub sup time tspan tt u var wbr";
+
+pub(super) struct Page {
+    pub(super) view: View,
+    /// The lines that hold a comment or hidden text.
+    pub(super) unseen_lines: HashSet<u64>,
+}
+
+/// `pieces` are the page's text in order, each within the line that it is numbered with.
+pub(super) fn read<'a>(pieces: impl Iterator<Item = (u64, &'a str)>) -> Result<Page, Error> {
+    let (html, lines) = parse(pieces)?;
+    let sheets = Sheets::of(&html)?;
+    let mut writer = Writer {
+        page: Page { view: View::default(), unseen_lines: HashSet::new() },
+        at_edge: false,
+    };
+    let mut open = Vec::<Style>::new();
+    for edge in html.tree.root().traverse() {
+        let style = open.last().copied().unwrap_or_default();
+        match edge {
+            Edge::Open(node) => {
+                let line = lines
+                    .get(lines.partition_point(|&(last, _)| last < node.id()))
+                    .map_or(1, |&(_, line)| line);
+                match (node.value(), ElementRef::wrap(node)) {
+                    (_, Some(element)) => {
+                        let style = style.of_child(element, &sheets);
+                        writer.edge(element, style, line);
+                        open.push(style);
+                    }
+                    (Node::Text(text), _) => writer.text(text, style, line),
+                    // A comment becomes a node where it ends.
+                    (Node::Comment(text), _) => {
+                        writer.page.unseen_lines.extend(line.saturating_sub(newlines(text))..=line)
+                    }
+                    _ => {}
+                }
+            }
+            Edge::Close(node) => {
+                if let Some(element) = ElementRef::wrap(node) {
+                    writer.close(element, style);
+                    open.pop();
+                }
+            }
+        }
+    }
+    Ok(writer.page)
+}
+
+/// The tree, and for each line the last node that was made while reading it.
+fn parse<'a>(
+    pieces: impl Iterator<Item = (u64, &'a str)>,
+) -> Result<(Html, Vec<(NodeId, u64)>), Error> {
+    let mut parser =
+        html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
+    let (mut lines, mut unchecked) = (Vec::new(), 0);
+    for (line, mut piece) in pieces {
+        while !piece.is_empty() {
+            let (head, rest) = piece.split_at(piece.floor_char_boundary(STRIDE));
+            parser.process(head.into());
+            (piece, unchecked) = (rest, unchecked + head.len());
+            let html = parser.tokenizer.sink.sink.0.borrow();
+            let Some(newest) = html.tree.nodes().next_back() else { continue };
+            if lines.last().is_none_or(|&(last, _)| last != newest.id()) {
+                lines.push((newest.id(), line));
+            }
+            if unchecked >= STRIDE {
+                unchecked = 0;
+                if newest.ancestors().nth(MAX_DEPTH).is_some() {
+                    return Err(Error::Unanswered(format!(
+                        "elements are nested deeper than the limit of {MAX_DEPTH}"
+                    )));
+                }
+            }
+        }
+    }
+    Ok((parser.finish(), lines))
+}
+
+fn newlines(text: &str) -> u64 {
+    text.matches('\n').count() as u64
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+/// How an element is shown, with what it inherits.
+#[derive(Clone, Copy, Default)]
+struct Style {
+    /// It takes no room, and nothing inside it can be shown.
+    removed: bool,
+    /// Its text cannot be seen, but a child's may.
+    invisible: bool,
+    no_font_size: bool,
+    block: bool,
+    keeps_spaces: bool,
+    shift: Option<fn(char) -> char>,
+}
+
+impl Style {
+    fn of_child(self, element: ElementRef<'_>, sheets: &Sheets) -> Self {
+        if self.removed {
+            return self;
+        }
+        let (name, css) = (element.value().name(), sheets.for_element(element));
+        let removed = is_among(UNSEEN, name)
+            || element.attr("hidden").is_some_and(|value| value != "until-found")
+            || (name == "dialog" && element.attr("open").is_none())
+            || (name == "title"
+                && element
+                    .parent()
+                    .and_then(ElementRef::wrap)
+                    .is_some_and(|parent| parent.value().name() != "head"))
+            || css.display == Some(Display::None)
+            || css.concealed;
+        let by_name = !is_among(INLINE, name)
+            && !name.contains(['-', ':'])
+            && !is_among("img input link meta picture source", name);
+        Self {
+            removed,
+            invisible: css.invisible.unwrap_or(self.invisible),
+            // A font size of 0 is also a trick of layout, undone by the children's classes.
+            no_font_size: css
+                .no_font_size
+                .unwrap_or(self.no_font_size && element.attr("class").is_none()),
+            // A cell never runs into the next, whatever the style sheet says.
+            block: by_name || css.display == Some(Display::Block),
+            keeps_spaces: self.keeps_spaces || is_among("pre textarea xmp listing", name),
+            shift: match name {
+                "sup" => Some(raised),
+                "sub" => Some(lowered),
+                _ => self.shift,
+            },
+        }
+    }
+}
+
+struct Writer {
+    page: Page,
+    /// An inline element began or ended since the last text.
+    at_edge: bool,
+}
+
+impl Writer {
+    fn edge(&mut self, element: ElementRef<'_>, style: Style, line: u64) {
+        match element.value().name() {
+            _ if style.removed => {}
+            "br" => self.page.view.push(line, "\n"),
+            "q" => self.page.view.push(line, "\""),
+            _ if style.block => self.page.view.end_block(),
+            _ => self.at_edge = true,
+        }
+    }
+
+    fn close(&mut self, element: ElementRef<'_>, style: Style) {
+        if element.value().name() != "br" {
+            let line = self.page.view.place(usize::MAX);
+            self.edge(element, style, line);
+        }
+    }
+
+    fn text(&mut self, text: &str, style: Style, line: u64) {
+        if style.removed || style.invisible || style.no_font_size {
+            let hidden = (line..).zip(text.split('\n')).filter(|(_, part)| !part.trim().is_empty());
+            self.page.unseen_lines.extend(hidden.map(|(line, _)| line));
+            if !style.removed {
+                self.page.view.end_block();
+            }
+            return;
+        }
+        let view = &mut self.page.view;
+        // `<span>Author</span><span>Date</span>` is mostly set apart by a style sheet that we lack.
+        let starts_word = view.text.ends_with(|c: char| c.is_lowercase() || c.is_numeric())
+            && text.starts_with(char::is_uppercase);
+        if std::mem::take(&mut self.at_edge) && starts_word {
+            view.text.push(MAYBE_SPACE);
+        }
+        if style.shift.is_some()
+            && view.text.ends_with(char::is_numeric)
+            && text.len() == 1
+            && text.starts_with(char::is_alphabetic)
+        {
+            view.text.push('^');
+        }
+        for (line, part) in (line..).zip(text.split_inclusive('\n')) {
+            view.push(line, "");
+            for c in part.chars().filter(|&c| c != MAYBE_SPACE) {
+                if style.keeps_spaces || !c.is_ascii_whitespace() {
+                    view.text.push(style.shift.map_or(c, |shift| shift(c)));
+                } else if !view.text.ends_with([' ', '\n', crate::quotation::BLOCK]) {
+                    view.text.push(' ');
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Markdown, in two views: as it is rendered, and as it was typed.
+
+use std::cell::Cell;
+use std::fmt;
+
+use pulldown_cmark::{Event, Options, Parser};
+
+use super::{View, html, plain};
+use crate::Error;
+
+/// Takes the place of a line that the typed view leaves out. No quotation runs across it.
+const WITHHELD: &str = "\u{fffc}\n";
+
+pub(super) fn read(text: &str) -> Result<[View; 2], Error> {
+    let ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line_at = |offset: usize| ends.partition_point(|&end| end < offset) as u64 + 1;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
+    let parser = Parser::new_ext(text, options);
+    // `[//]: # (words)` is how comments are written without HTML.
+    let comments =
+        parser.reference_definitions().iter().filter(|(_, link)| matches!(&*link.dest, "" | "#"));
+    let comments: Vec<_> = comments
+        .flat_map(|(_, link)| line_at(link.span.start)..=line_at(link.span.end - 1))
+        .collect();
+
+    // Rendering to HTML lets one reader decide what is hidden, in Markdown's raw HTML too.
+    let line = Cell::new(1);
+    let mut rendered = Rendered { line: &line, pieces: Vec::new() };
+    let events = parser.into_offset_iter().map(|(event, range)| {
+        line.set(line_at(if matches!(event, Event::End(_)) {
+            range.end.saturating_sub(1)
+        } else {
+            range.start
+        }));
+        event
+    });
+    pulldown_cmark::html::write_html_fmt(&mut rendered, events)
+        .map_err(|error| Error::Unanswered(error.to_string()))?;
+    let mut page = html::read(rendered.pieces.iter().map(|(line, html)| (*line, html.as_str())))?;
+
+    page.unseen_lines.extend(comments);
+    let lines = (1..).zip(text.split_inclusive('\n'));
+    let mut typed =
+        plain::read(lines.map(
+            |(number, line)| if page.unseen_lines.contains(&number) { WITHHELD } else { line },
+        ));
+    typed.has_markup = true;
+    Ok([page.view, typed])
+}
+
+/// Whether text with no telling name has a heading and one more mark of Markdown.
+pub(super) fn resembles(text: &str) -> bool {
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let marked = ["](", "\n```", "**", "<!--"].iter().any(|mark| text.contains(mark));
+    marked && !text.starts_with("#!") && text.lines().any(is_heading)
+}
+
+/// HTML in pieces, each with the line of the Markdown that it came from.
+struct Rendered<'a> {
+    line: &'a Cell<u64>,
+    pieces: Vec<(u64, String)>,
+}
+
+impl fmt::Write for Rendered<'_> {
+    fn write_str(&mut self, html: &str) -> fmt::Result {
+        for piece in html.split_inclusive('\n') {
+            match self.pieces.last_mut() {
+                Some((line, last)) if *line == self.line.get() && !last.ends_with('\n') => {
+                    last.push_str(piece)
+                }
+                _ => self.pieces.push((self.line.get(), piece.to_owned())),
+            }
+            // A line end by itself is the renderer's own, before a block.
+            if piece.ends_with('\n') && html != "\n" {
+                self.line.set(self.line.get() + 1);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! The text that a reader of a document would see, with the place of each part.
+
+mod charset;
+mod css;
+mod docx;
+mod html;
+mod markdown;
+mod pdf;
+mod plain;
+mod view;
+
+use std::path::Path;
+
+pub(crate) use self::charset::decode;
+pub use self::pdf::serve_pdf;
+pub(crate) use self::plain::decode_entities;
+pub(crate) use self::view::View;
+use crate::{Context, Error};
+
+/// The size of a document, and of each thing that is unpacked from it.
+pub(crate) const MAX_BYTES: usize = 64 << 20;
+
+/// What a document is said to be. Its content may say otherwise.
+pub(crate) struct Labels {
+    pub(crate) name: String,
+    pub(crate) media_type: Option<String>,
+    pub(crate) charset: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Plain,
+    Markdown,
+    Html,
+    Pdf,
+    Docx,
+}
+
+impl Format {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "text",
+            Self::Markdown => "markdown",
+            Self::Html => "html",
+            Self::Pdf => "pdf",
+            Self::Docx => "docx",
+        }
+    }
+
+    /// What a place in it is counted in.
+    pub(crate) fn unit(self) -> &'static str {
+        match self {
+            Self::Plain | Self::Markdown | Self::Html => "line",
+            Self::Pdf => "page",
+            Self::Docx => "paragraph",
+        }
+    }
+
+    /// Whether a view of it has had its entities decoded by us, not by its format's rules.
+    pub(crate) fn has_entities(self) -> bool {
+        matches!(self, Self::Plain | Self::Markdown)
+    }
+}
+
+pub(crate) struct Document {
+    pub(crate) format: Format,
+    /// The ways in which it can be read, the likeliest first.
+    pub(crate) views: Vec<View>,
+    /// Pages that show something which is not in `views`. No absence is certain while there is one.
+    pub(crate) unread_pages: Vec<u64>,
+}
+
+/// `wanted` is the text to be searched for. It decides only whether other encodings are worth trying.
+pub(crate) fn read(
+    bytes: &[u8],
+    labels: &Labels,
+    wanted: &str,
+    context: &Context,
+) -> Result<Document, Error> {
+    let extension =
+        Path::new(&labels.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let media_type = labels.media_type.as_deref().unwrap_or_default();
+    let said_to_be_pdf = extension == "pdf" || media_type == "application/pdf";
+    // Viewers let a PDF begin a little way in.
+    let pdf_start = memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-");
+    if pdf_start.is_some_and(|at| said_to_be_pdf || !bytes[..at].iter().any(u8::is_ascii_graphic)) {
+        return pdf::read(bytes, context);
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Ok(Document {
+            format: Format::Docx,
+            views: vec![docx::read(bytes)?],
+            unread_pages: Vec::new(),
+        });
+    }
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Error::Unanswered(
+            "it is an encrypted or an old Word file; save it as plain .docx".to_owned(),
+        ));
+    }
+
+    let readings = decode(bytes, labels.charset.as_deref(), wanted)?;
+    let format =
+        text_format(readings.first().map_or("", |reading| &reading.text), &extension, media_type);
+    if format != Format::Html
+        && (said_to_be_pdf || extension == "docx")
+        && readings.iter().all(|reading| text::is_blank(&reading.text))
+    {
+        return Err(Error::Unanswered("the document is empty".to_owned()));
+    }
+    let mut views = Vec::new();
+    for reading in readings {
+        let read = match format {
+            Format::Html => vec![html::read((1..).zip(reading.text.split_inclusive('\n')))?.view],
+            Format::Markdown => markdown::read(&reading.text)?.into(),
+            _ => vec![plain::read(reading.text.split_inclusive('\n'))],
+        };
+        views.extend(read.into_iter().map(|view| view.in_encoding(reading.encoding)));
+    }
+    Ok(Document { format, views, unread_pages: Vec::new() })
+}
+
+fn text_format(text: &str, extension: &str, media_type: &str) -> Format {
+    let first_tag = first_tag(text);
+    let opens_with = |tags: &str| tags.split(' ').any(|tag| first_tag.eq_ignore_ascii_case(tag));
+    // A name such as `App.vue` or `pom.xml` is believed. These say little about the content.
+    let vague = matches!(extension, "" | "txt" | "pdf" | "docx" | "download" | "tmp");
+    let has_fragment = opens_with(
+        "head body meta title link script style div p h1 h2 h3 table ul ol article section main",
+    );
+    if opens_with("html")
+        || media_type.contains("html")
+        || matches!(extension, "html" | "htm" | "xhtml" | "shtml")
+    {
+        Format::Html
+    } else if matches!(extension, "md" | "markdown" | "mdx" | "mdown")
+        || media_type.contains("markdown")
+    {
+        Format::Markdown
+    } else if vague && has_fragment && text.trim_end().ends_with('>') {
+        Format::Html
+    } else if vague && markdown::resembles(text) {
+        Format::Markdown
+    } else {
+        Format::Plain
+    }
+}
+
+/// The name of the tag or doctype that a text opens with, after any comments.
+fn first_tag(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let skipped = [("<!--", "-->"), ("<?xml", "?>")]
+            .iter()
+            .find_map(|(open, close)| text.strip_prefix(open)?.split_once(close));
+        match skipped {
+            Some((_, rest)) => text = rest,
+            None => break,
+        }
+    }
+    let mut words =
+        text.strip_prefix('<').unwrap_or_default().split(|c: char| c.is_whitespace() || c == '>');
+    match words.next() {
+        Some(word) if word.eq_ignore_ascii_case("!doctype") => words.find(|word| !word.is_empty()),
+        word => word,
+    }
+    .unwrap_or_default()
+}

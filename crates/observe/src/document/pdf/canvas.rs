@@ -1,0 +1,175 @@
+//! Has a page drawn, and keeps the glyphs that a reader would see.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hayro_interpret::font::{Glyph, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::object::dict::keys::CONTENTS;
+use hayro_interpret::hayro_syntax::page::Page;
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, InterpreterSettings, InterpreterWarning, Paint, SoftMask, TransformExt,
+    interpret_page,
+};
+
+/// Glyphs are measured in thousandths of their font's size.
+const EM: f64 = 1000.0;
+/// What stands for a glyph whose character the file does not give.
+const UNKNOWN: &str = "\u{fffd}";
+/// A page with fewer characters than this, and mostly picture or curves, is taken for a scan.
+const LITTLE_TEXT: usize = 100;
+
+/// A glyph on the page.
+pub(super) struct Mark {
+    pub(super) text: String,
+    pub(super) origin: Point,
+    /// A unit vector along the line.
+    pub(super) direction: Vec2,
+    pub(super) size: f64,
+    pub(super) width: f64,
+    /// Drawn with no ink, as the recognised text of a scan is.
+    inkless: bool,
+}
+
+/// The visible glyphs in the order of drawing, and whether they are all the words on the page.
+pub(super) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> (Vec<Mark>, bool) {
+    let lost_font = Arc::new(AtomicBool::new(false));
+    let sink = Arc::clone(&lost_font);
+    let warning_sink = Arc::new(move |warning| {
+        sink.fetch_or(matches!(warning, InterpreterWarning::UnsupportedFont), Ordering::Relaxed);
+    });
+    let (width, height) = page.render_dimensions();
+    let sheet = Rect::new(0.0, 0.0, width.into(), height.into());
+    let settings = InterpreterSettings { warning_sink, ..InterpreterSettings::default() };
+    let mut context =
+        Context::new(page.initial_transform(false).to_kurbo(), sheet, cache, page.xref(), settings);
+    let mut canvas = Canvas { clips: vec![sheet], ..Canvas::default() };
+    interpret_page(page, &mut context, &mut canvas);
+
+    let Canvas { mut marks, images, curves, .. } = canvas;
+    marks.retain(|mark| !mark.inkless || images.iter().any(|image| image.contains(mark.origin)));
+    let unknown = marks.iter().filter(|mark| mark.text == UNKNOWN).count();
+    let pictured: f64 = images.iter().map(|image| image.intersect(sheet).area()).sum();
+    let scanned = match marks.iter().filter(|mark| !mark.text.trim().is_empty()).count() {
+        0 => !images.is_empty() || curves > 0,
+        count => count < LITTLE_TEXT && (pictured > sheet.area() / 2.0 || curves > 500),
+    };
+    let damaged = page.raw().contains_key(CONTENTS) && page.page_stream().is_none();
+    let complete =
+        !scanned && !damaged && unknown * 20 <= marks.len() && !lost_font.load(Ordering::Relaxed);
+    (marks, complete)
+}
+
+#[derive(Default)]
+struct Canvas {
+    marks: Vec<Mark>,
+    images: Vec<Rect>,
+    /// Where something other than white has been painted.
+    backdrops: Vec<Rect>,
+    /// How many filled shapes have curves, as letters drawn in outline do.
+    curves: usize,
+    /// The bounds of the page and of each clip within it.
+    clips: Vec<Rect>,
+    opacities: Vec<f32>,
+}
+
+impl Canvas {
+    fn shows(&self, at: Point, size: f64, paint: &Paint<'_>, mode: &DrawMode) -> bool {
+        let inside =
+            self.clips.last().is_some_and(|clip| clip.inflate(size / 2.0, size / 2.0).contains(at));
+        let [red, green, blue, alpha] = rgba(paint);
+        let faint = alpha < 8 || self.opacities.iter().any(|&opacity| opacity < 0.03);
+        let white = red.min(green).min(blue) > 250 && !matches!(mode, DrawMode::FillAndStroke(..));
+        let lost = faint || (white && !self.backdrops.iter().any(|backdrop| backdrop.contains(at)));
+        inside && size >= 1.0 && (matches!(mode, DrawMode::Invisible) || !lost)
+    }
+}
+
+/// A pattern counts as black.
+fn rgba(paint: &Paint<'_>) -> [u8; 4] {
+    match paint {
+        Paint::Color(color) => color.to_rgba().to_rgba8(),
+        Paint::Pattern(_) => [0, 0, 0, 255],
+    }
+}
+
+impl<'a> Device<'a> for Canvas {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        for glyph in run.glyphs() {
+            let transform: Affine = props.transform * glyph.transform();
+            let origin = transform * Point::ZERO;
+            let (along, up) = (
+                transform * Point::new(EM, 0.0) - origin,
+                transform * Point::new(0.0, EM) - origin,
+            );
+            let direction = along.normalize();
+            let size = direction.cross(up).abs();
+            if !self.shows(origin + up / 3.0, size, &props.paint, mode) {
+                continue;
+            }
+            let advance = match &**glyph {
+                Glyph::Outline(outline) => outline.advance_width(),
+                Glyph::Type3(drawn) => drawn.advance_width(),
+            };
+            let text = glyph.as_unicode().map(|text| match text {
+                BfString::Char(c) => c.to_string(),
+                BfString::String(text) => text,
+            });
+            let is_noise = |c: char| {
+                (c.is_control() && !c.is_whitespace()) || ('\u{e000}'..='\u{f8ff}').contains(&c)
+            };
+            let text =
+                text.filter(|text| !text.contains(is_noise)).unwrap_or_else(|| UNKNOWN.to_owned());
+            let width = along.hypot() * advance.map_or(0.5, |advance| f64::from(advance) / EM);
+            self.marks.push(Mark {
+                text,
+                origin,
+                direction,
+                size,
+                width,
+                inkless: matches!(mode, DrawMode::Invisible),
+            });
+        }
+    }
+
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        if !matches!(mode, DrawMode::Stroke(_))
+            && rgba(&props.paint)[..3].iter().any(|&channel| channel <= 250)
+        {
+            self.backdrops.push(props.transform.transform_rect_bbox(path.bounding_box()));
+            self.curves += usize::from(path.elements().len() > 6);
+        }
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let bounds = props.transform.transform_rect_bbox(Rect::new(
+            0.0,
+            0.0,
+            image.width().into(),
+            image.height().into(),
+        ));
+        self.images.push(bounds);
+        self.backdrops.push(bounds);
+    }
+
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        let bounds = clip.path.bounding_box();
+        self.clips.push(self.clips.last().map_or(bounds, |outer| outer.intersect(bounds)));
+    }
+
+    fn pop_clip(&mut self) {
+        if self.clips.len() > 1 {
+            self.clips.pop();
+        }
+    }
+
+    fn push_transparency_group(&mut self, opacity: f32, _: Option<SoftMask<'a>>, _: BlendMode) {
+        self.opacities.push(opacity);
+    }
+
+    fn pop_transparency_group(&mut self) {
+        self.opacities.pop();
+    }
+}

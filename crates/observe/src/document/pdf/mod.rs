@@ -1,0 +1,94 @@
+//! The text of a PDF. The parsing happens in a child process, which [`serve_pdf`] is the body of.
+
+mod canvas;
+mod layout;
+
+use std::io::{self, Read, Seek, Write};
+use std::time::Duration;
+
+use hayro_interpret::InterpreterCache;
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Format, MAX_BYTES, View};
+use crate::{Context, Error, process};
+
+const TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_PAGES: usize = 10_000;
+#[cfg(target_os = "linux")]
+const MAX_MEMORY: u64 = 2 << 30;
+
+#[derive(Serialize, Deserialize)]
+struct Page {
+    text: String,
+    /// The page shows nothing that could be words and is not in `text`.
+    complete: bool,
+}
+
+pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Document, Error> {
+    let stage = || {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(bytes).and_then(|()| file.rewind()).map(|()| file)
+    };
+    let mut command = process::command(&context.pdf_reader)?;
+    command.stdin(stage().map_err(process::Error::from)?);
+    let failed = |why: String| Error::Unanswered(format!("the PDF could not be read: {why}"));
+    let output = process::capture(command, TIMEOUT, MAX_BYTES as u64)
+        .map_err(|error| failed(error.to_string()))?;
+    let pages: Result<Vec<Page>, String> = serde_json::from_slice(&output.stdout)
+        .map_err(|_| failed("its parser crashed or ran out of memory".to_owned()))?;
+    let pages = pages.map_err(failed)?;
+
+    if pages.iter().all(|page| text::is_blank(&page.text)) {
+        return Err(failed("it has no text layer".to_owned()));
+    }
+    let (mut view, mut unread_pages) = (View::default(), Vec::new());
+    for (number, page) in (1..).zip(pages) {
+        view.push(number, &page.text);
+        // No quotation runs across what could not be read.
+        view.push(number, if page.complete { "\n" } else { "\n\u{fffc}\n" });
+        unread_pages.extend((!page.complete).then_some(number));
+    }
+    Ok(Document { format: Format::Pdf, views: vec![view], unread_pages })
+}
+
+/// Reads a PDF from `input`, and writes its pages for the parent process. This limits the memory of
+/// the whole process.
+pub fn serve_pdf(input: impl Read, output: impl Write) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let limit = getrlimit(Resource::As);
+        setrlimit(
+            Resource::As,
+            Rlimit {
+                current: Some(limit.current.map_or(MAX_MEMORY, |now| now.min(MAX_MEMORY))),
+                ..limit
+            },
+        )?;
+    }
+    let mut bytes = Vec::new();
+    input.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok(serde_json::to_writer(output, &pages(bytes))?)
+}
+
+fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, String> {
+    // The parser would repair a file that is cut off, and lose its last pages in silence.
+    let end = memchr::memmem::rfind(&bytes, b"%%EOF");
+    if end.is_none_or(|end| memchr::memmem::find(&bytes[end..], b" obj").is_some()) {
+        return Err("it is cut off".to_owned());
+    }
+    let pdf = Pdf::new(bytes).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => "it is encrypted".to_owned(),
+        LoadPdfError::Invalid => "it is broken".to_owned(),
+    })?;
+    if pdf.pages().len() > MAX_PAGES {
+        return Err(format!("it has more than the limit of {MAX_PAGES} pages"));
+    }
+    let cache = InterpreterCache::new();
+    let page = |page| {
+        let (marks, complete) = canvas::draw(page, &cache);
+        Page { text: layout::text(marks), complete }
+    };
+    Ok(pdf.pages().iter().map(page).collect())
+}

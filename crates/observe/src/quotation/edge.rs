@@ -1,0 +1,101 @@
+//! Where a quotation may begin and end: never inside a word or a number.
+
+use std::ops::Range;
+
+use text::token::{self, is_unspaced, is_word};
+
+use super::Fragment;
+use super::gap::{self, Shape};
+
+/// How far to look on each side of an edge, in bytes.
+const CONTEXT: usize = 160;
+
+/// Widens the range of a match's glyphs over any dashes that the quotation begins or ends with, and
+/// returns it if both its edges are allowed.
+pub(super) fn settle(
+    text: &str,
+    glyphs: Range<usize>,
+    fragment: &Fragment<'_>,
+) -> Option<Range<usize>> {
+    let leading = Shape::of(&fragment.text[..fragment.glyphs.first()?.range.start]);
+    let trailing = Shape::of(&fragment.text[fragment.glyphs.last()?.range.end..]);
+    let Range { mut start, mut end } = glyphs;
+    if leading.dashes > 0 {
+        let gap_start = text[..start].trim_end_matches(gap::holds).len();
+        let theirs = &text[gap_start..start];
+        if begins_number(&text[start..]) && Shape::of(theirs).space_after != leading.space_after {
+            return None;
+        }
+        let mut dashes = theirs.rmatch_indices(gap::is_dash).take(leading.dashes);
+        start = gap_start + dashes.by_ref().last()?.0;
+    }
+    if trailing.dashes > 0 {
+        let theirs = text[end..].split(|c| !gap::holds(c)).next()?;
+        let (at, dash) = theirs.match_indices(gap::is_dash).take(trailing.dashes).last()?;
+        end += at + dash.len();
+    }
+    (!splits(text, start) && !splits(text, end)).then_some(start..end)
+}
+
+fn splits(text: &str, at: usize) -> bool {
+    let before = as_read(&text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at]);
+    let after = as_read(&text[at..text.floor_char_boundary(at + CONTEXT)]);
+    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else {
+        return false;
+    };
+    let (earlier, later) = (&before[..before.len() - last.len_utf8()], &after[next.len_utf8()..]);
+
+    let clings = gap::is_dash(last)
+        && !matches!(last, '—' | '―')
+        && !earlier.ends_with(|c| is_word(c) || gap::is_dash(c));
+    let signed =
+        (clings || last == '±' || before.trim_end().ends_with('−')) && begins_number(&after);
+    signed
+        || token::splits(&before, &after)
+        || joins(earlier, last, &after)
+        || joins(&before, next, later)
+}
+
+/// Whether `joint` holds one word or number together, beyond what [`token::splits`] knows of code:
+/// `non-toxic`, `can't`, `2,5`, `10:30`, `3–5`, `754 600`.
+fn joins(left: &str, joint: char, right: &str) -> bool {
+    let (Some(last), Some(next)) = (left.chars().next_back(), right.chars().next()) else {
+        return false;
+    };
+    let digits = last.is_numeric() && next.is_numeric();
+    let words = [last, next].into_iter().all(|c| is_word(c) && !is_unspaced(c));
+    match joint {
+        '\'' | '’' | 'ʼ' | '´' | '`' => words,
+        ',' | ':' | '/' | '⁄' | '–' | '−' | '⁻' | '·' => digits,
+        '^' => last.is_numeric(),
+        ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' => {
+            let lead = left.trim_end_matches(|c: char| c.is_ascii_digit());
+            let group = right.len() - right.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+            (1..=3).contains(&(left.len() - lead.len()))
+                && group == 3
+                && !lead.ends_with(|c| is_word(c) || c == '.' || c == ',')
+        }
+        _ => gap::is_hyphen(joint) && words,
+    }
+}
+
+/// `5`, `.5` or `$5`.
+fn begins_number(text: &str) -> bool {
+    text.trim_start_matches(['$', '£', '€', '¥', '.']).starts_with(char::is_numeric)
+}
+
+/// `text` without invisible characters, and with words that are broken over lines put together.
+fn as_read(mut text: &str) -> String {
+    let mut read = String::new();
+    while !text.is_empty() {
+        let (glyphs, rest) = text.split_at(text.find(gap::holds).unwrap_or(text.len()));
+        let (gap, rest) = rest.split_at(rest.find(|c| !gap::holds(c)).unwrap_or(rest.len()));
+        read.push_str(glyphs);
+        let broken = gap::breaks_word(gap);
+        read.extend(
+            gap.chars().filter(|&c| !(gap::is_invisible(c) || (broken && c.is_whitespace()))),
+        );
+        text = rest;
+    }
+    read
+}

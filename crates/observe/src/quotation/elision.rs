@@ -1,0 +1,209 @@
+//! Quotations that leave text out: splitting them, and refusing a cut that turns the meaning round.
+
+use std::ops::Range;
+
+use text::token::{is_unspaced, is_word};
+
+use super::BLOCK;
+
+/// Longest first, so that brackets go with their dots.
+const ELLIPSES: &[&str] =
+    &["[. . .]", "[ ... ]", "[ … ]", "[...]", "(...)", "[…]", "(…)", ". . .", "...", "…"];
+
+/// English, then the commonest in German, French, Spanish, Portuguese, Italian, Dutch, Polish,
+/// Czech, the Nordic languages, Turkish and Russian. Words that are also English are left out.
+const NEGATIONS: &str = "not no never none nor neither nobody nothing nowhere without cannot hardly scarcely barely \
+    unable unlikely non nicht nichts nie niemals niemand ohne weder kein keine keinen keinem keiner keines ne pas jamais \
+    sans aucun aucune rien ni nunca jamás tampoco ningún ninguna ninguno nada nadie não nem sem nenhum nenhuma mai senza \
+    nessun nessuno niet geen nooit zonder bez nigdy ani není nikdy inte ikke ej aldrig aldri ei değil не нет ни без никогда";
+/// In Chinese, Japanese, Korean and Thai, where a negation is part of a longer run of letters.
+const NEGATING_PARTS: &[&str] = &[
+    "不",
+    "没",
+    "沒",
+    "未",
+    "无",
+    "無",
+    "非",
+    "否",
+    "勿",
+    "ない",
+    "なかっ",
+    "ません",
+    "않",
+    "없",
+    "못",
+    "아니",
+    "ไม่",
+];
+/// How many words next to a cut are examined where the cut leaves its sentence.
+const NEAR: usize = 3;
+
+pub(crate) enum Refusal {
+    OutOfOrder,
+    /// The text that would be left out, which holds the negation.
+    DropsNegation(Range<usize>),
+}
+
+/// The pieces between ellipses. The first and the last are blank if the text begins or ends with one.
+pub(super) fn split(text: &str) -> Vec<&str> {
+    let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
+    while at < text.len() {
+        let rest = &text[at..];
+        // In `end. . . . Next` and `end.... Next`, one dot is a full stop, which need not be there.
+        match ELLIPSES.iter().find(|ellipsis| rest.starts_with(**ellipsis)) {
+            Some(ellipsis) => {
+                pieces.push(&text[start..at]);
+                let after = &rest[ellipsis.len()..];
+                let after = after
+                    .strip_prefix(" .")
+                    .filter(|_| ellipsis.starts_with(". "))
+                    .unwrap_or(after);
+                let is_decimal = after.starts_with('.') && after[1..].starts_with(char::is_numeric);
+                at = text.len()
+                    - if is_decimal { after } else { after.trim_start_matches('.') }.len();
+                start = at;
+            }
+            None => at = text.ceil_char_boundary(at + 1),
+        }
+    }
+    pieces.push(&text[start..]);
+    pieces
+}
+
+/// Picks one of its `places` for each fragment, in order and as close together as can be.
+///
+/// Only the nearest place of the next fragment is tried. Otherwise "is … safe" could step over
+/// "is not safe" to a later "safe".
+pub(super) fn chain(
+    text: &str,
+    places: &[Vec<Range<usize>>],
+    open: (bool, bool),
+) -> Result<Vec<Range<usize>>, Refusal> {
+    let mut refusal = Refusal::OutOfOrder;
+    let mut allows = |omitted: Option<Range<usize>>| {
+        omitted.map(|range| refusal = Refusal::DropsNegation(range)).is_none()
+    };
+    let first = places
+        .first()
+        .into_iter()
+        .flatten()
+        .filter(|part| !open.0 || allows(negation_before(text, 0..part.start)));
+    let mut chains: Vec<_> = first.map(|part| vec![part.clone()]).collect();
+
+    for next in places.iter().skip(1) {
+        let mut extended: Vec<Vec<Range<usize>>> = Vec::new();
+        for mut chain in chains {
+            let end = chain.last().map_or(0, |part| part.end);
+            let Some(part) = next.get(next.partition_point(|part| part.start < end)) else {
+                continue;
+            };
+            extended.pop_if(|earlier| earlier.last() == Some(part));
+            chain.push(part.clone());
+            extended.push(chain);
+        }
+        extended.retain(|chain| matches!(chain.as_slice(), [.., left, right] if allows(negation_between(text, left.end..right.start))));
+        chains = extended;
+    }
+    chains.retain(|chain| {
+        !open.1
+            || chain.last().is_some_and(|part| allows(negation_after(text, part.end..text.len())))
+    });
+    let length = |chain: &Vec<Range<usize>>| {
+        chain.last().zip(chain.first()).map(|(last, first)| last.end - first.start)
+    };
+    chains.into_iter().min_by_key(length).ok_or(refusal)
+}
+
+fn negation_between(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
+    // From one character earlier, since the last fragment may itself end its sentence.
+    let from = text.floor_char_boundary(omitted.start.saturating_sub(1));
+    if sentence_ends(text, from..omitted.end).next().is_none() {
+        return has_negation(&text[omitted.clone()]).then_some(omitted);
+    }
+    negation_after(text, omitted.clone()).or_else(|| negation_before(text, omitted))
+}
+
+/// A negation in the first words of `omitted`, if they go on with the sentence that was cut.
+fn negation_after(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
+    let near = words(&text[omitted.clone()])
+        .nth(NEAR - 1)
+        .map_or(omitted.end, |word| omitted.start + word.end);
+    let from = text[..omitted.start].trim_end_matches(is_closer).len().saturating_sub(1);
+    let end = sentence_ends(text, text.floor_char_boundary(from)..near)
+        .next()
+        .unwrap_or(near)
+        .max(omitted.start);
+    has_negation(&text[omitted.start..end]).then_some(omitted.start..end)
+}
+
+/// A negation in the last words of `omitted`, if they begin the sentence that the quotation joins.
+fn negation_before(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
+    let from = text.ceil_char_boundary(omitted.end.saturating_sub(200)).max(omitted.start);
+    let from = sentence_ends(text, from..omitted.end).last().unwrap_or(from);
+    let words: Vec<_> = words(&text[from..omitted.end]).collect();
+    let start = from + words.get(words.len().saturating_sub(NEAR))?.start;
+    has_negation(&text[start..omitted.end]).then_some(start..omitted.end)
+}
+
+fn has_negation(text: &str) -> bool {
+    let is_negation = |word: &str| {
+        let word = word.to_lowercase().replace('’', "'").replace('\u{ad}', "");
+        word.ends_with("n't")
+            || word.starts_with("n'")
+            || NEGATIONS.split(' ').any(|negation| negation == word.trim_matches('\''))
+    };
+    NEGATING_PARTS.iter().any(|part| text.contains(part))
+        || words(text).any(|word| is_negation(&text[word]))
+}
+
+/// Runs of letters and apostrophes. In a script without spaces, each character is a word.
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text[at..].find(is_word)?;
+        let ends = |c: char| is_unspaced(c) || !(is_word(c) || matches!(c, '\'' | '’' | '\u{ad}'));
+        let length = text[start..].find(ends).unwrap_or(text.len() - start);
+        at = text.ceil_char_boundary(start + length.max(1));
+        Some(start..at)
+    })
+}
+
+/// The places just after each sentence that ends within `range`. In doubt a sentence goes on, which
+/// makes the rule on negations stricter.
+fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize> {
+    text[range.clone()].char_indices().filter_map(move |(offset, c)| {
+        let (before, after) =
+            (&text[..range.start + offset], &text[range.start + offset + c.len_utf8()..]);
+        let ends = match c {
+            '。' | '！' | '？' | BLOCK => true,
+            '\n' => after.trim_start_matches([' ', '\t']).starts_with('\n'),
+            '.' | '!' | '?' => {
+                let rest = after.trim_start_matches(is_closer);
+                let word = &before[before.trim_end_matches(char::is_alphabetic).len()..];
+                let abbreviated = c == '.'
+                    && (word.len() == 1
+                        || word == "vs"
+                        || ((2..=4).contains(&word.len()) && is_title(word)));
+                let goes_on = rest.trim_start().starts_with(char::is_lowercase);
+                (rest.is_empty() || rest.starts_with(char::is_whitespace))
+                    && !abbreviated
+                    && !goes_on
+            }
+            _ => false,
+        };
+        ends.then_some(text.len() - after.len())
+    })
+}
+
+fn is_title(word: &str) -> bool {
+    [
+        "Dr", "Mr", "Mrs", "Ms", "Prof", "St", "No", "Nr", "Fig", "Inc", "Ltd", "Co", "Corp",
+        "Gen", "Gov", "Sen", "Rep", "Jr", "Sr", "Art", "Sec", "Vol",
+    ]
+    .contains(&word)
+}
+
+fn is_closer(c: char) -> bool {
+    matches!(c, '"' | '\'' | '”' | '’' | '»' | ')' | ']')
+}

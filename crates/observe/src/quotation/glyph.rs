@@ -1,0 +1,153 @@
+//! The visible characters of a text, each under one name for all the ways of typing it.
+
+use std::ops::Range;
+
+use text::token::is_mark;
+use unicode_normalization::UnicodeNormalization;
+
+use super::gap;
+
+const PLAIN: &str = "0123456789+-";
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
+const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋";
+/// The key of every quotation mark and apostrophe.
+pub(super) const QUOTE: char = '"';
+
+/// A difference of typography that a match needed forgiven.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Folding {
+    WhiteSpace,
+    Hyphenation,
+    SoftHyphens,
+    Ligatures,
+    QuotationMarks,
+    Dashes,
+    Accents,
+    Superscripts,
+}
+
+impl Folding {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::WhiteSpace => "white-space",
+            Self::Hyphenation => "hyphenation",
+            Self::SoftHyphens => "soft-hyphens",
+            Self::Ligatures => "ligatures",
+            Self::QuotationMarks => "quotation-marks",
+            Self::Dashes => "dashes",
+            Self::Accents => "accents",
+            Self::Superscripts => "superscripts",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Level {
+    Line,
+    Raised,
+    Lowered,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Glyph {
+    pub(super) key: char,
+    pub(super) level: Level,
+    /// A character with its marks. The glyphs of a ligature or an accented letter share it.
+    pub(super) range: Range<usize>,
+}
+
+/// The glyphs of `text` from the byte `from` on.
+pub(super) fn glyphs(text: &str, mut from: usize) -> impl Iterator<Item = Glyph> {
+    let mut pending = Vec::new();
+    std::iter::from_fn(move || {
+        while pending.is_empty() {
+            let (offset, first) = text[from..].char_indices().find(|&(_, c)| !gap::holds(c))?;
+            let (start, rest) = (from + offset, &text[from + offset + first.len_utf8()..]);
+            // TeX types a double quotation mark as two single ones.
+            let twin = usize::from(matches!(first, '\'' | '`') && rest.starts_with(first));
+            from = text.len() - rest[twin..].trim_start_matches(is_mark).len();
+            let glyph = |c| {
+                let (key, level) = fold(c);
+                Glyph { key, level, range: start..from }
+            };
+            let cluster = &text[start + twin..from];
+            match first {
+                _ if cluster.len() == 1 => return Some(glyph(first)),
+                _ if is_compatibility_form(first) => {
+                    pending.extend(cluster.nfkd().filter(|&c| !gap::holds(c)).map(glyph))
+                }
+                _ => pending.extend(cluster.nfd().filter(|&c| !gap::holds(c)).map(glyph)),
+            }
+            pending.reverse();
+        }
+        pending.pop()
+    })
+}
+
+/// Ligatures, the ellipsis, the micro sign, CJK radicals, and presentation and full-width forms.
+/// Unicode's other compatibility forms, such as `²` and `½`, would change numbers.
+pub(super) fn is_compatibility_form(c: char) -> bool {
+    matches!(c, 'Ĳ' | 'ĳ' | '…' | 'µ' | '\u{2f00}'..='\u{2fdf}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{ffef}')
+}
+
+fn fold(c: char) -> (char, Level) {
+    match c {
+        '\''
+        | '`'
+        | '´'
+        | 'ʼ'
+        | '‘'..='‟'
+        | '′'
+        | '″'
+        | '«'
+        | '»'
+        | '‹'
+        | '›'
+        | '「'..='』'
+        | '〝'..='〟' => (QUOTE, Level::Line),
+        '²' | '³' | '¹' | '⁰'..='⁺' if RAISED.contains(c) => {
+            (translate(c, RAISED, PLAIN), Level::Raised)
+        }
+        '₀'..='₊' => (translate(c, LOWERED, PLAIN), Level::Lowered),
+        _ => (c, Level::Line),
+    }
+}
+
+/// A digit or sign as a superscript, so that `10<sup>2</sup>` cannot be read as 102.
+pub(crate) fn raised(c: char) -> char {
+    translate(if gap::is_dash(c) { '-' } else { c }, PLAIN, RAISED)
+}
+
+pub(crate) fn lowered(c: char) -> char {
+    translate(if gap::is_dash(c) { '-' } else { c }, PLAIN, LOWERED)
+}
+
+fn translate(c: char, from: &str, to: &str) -> char {
+    from.chars().zip(to.chars()).find(|&(from, _)| from == c).map_or(c, |(_, to)| to)
+}
+
+/// The keys of a text's glyphs, as a string to search.
+pub(super) struct Skeleton<'a> {
+    pub(super) text: &'a str,
+    pub(super) keys: String,
+    /// For each byte of `keys`, where its glyph begins in `text`. Documents are far below 4 GiB.
+    starts: Vec<u32>,
+}
+
+impl<'a> Skeleton<'a> {
+    pub(super) fn of(text: &'a str) -> Self {
+        let (mut keys, mut starts) =
+            (String::with_capacity(text.len()), Vec::with_capacity(text.len()));
+        for glyph in glyphs(text, 0) {
+            keys.push(glyph.key);
+            starts.resize(keys.len(), glyph.range.start as u32);
+        }
+        Self { text, keys, starts }
+    }
+
+    /// Where a run of keys begins in the text, unless it cuts a ligature or an accent off a letter.
+    pub(super) fn start_of(&self, keys: Range<usize>) -> Option<usize> {
+        let cuts = |at: usize| at > 0 && self.starts.get(at) == self.starts.get(at - 1);
+        (!cuts(keys.start) && !cuts(keys.end)).then(|| self.starts[keys.start] as usize)
+    }
+}

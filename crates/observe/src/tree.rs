@@ -1,0 +1,150 @@
+//! The files below a folder, searched side by side.
+//!
+//! Hidden and git-ignored files count: an absence that skipped them would not be one.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+use text::{Charsets, Reader};
+use verdict::words::counted;
+use walkdir::WalkDir;
+
+use crate::Error;
+use crate::checks::confirm_absence;
+use crate::observation::{Evidence, tidy};
+use crate::search::{Hit, Pattern};
+
+/// How many files are named in each list of the evidence. All are counted.
+pub(crate) const LISTED: usize = 20;
+/// Git's own files, and the records, which quote what they say is absent.
+const LEFT_OUT: [&str; 2] = [".git", ".evidence"];
+
+/// `*` stops at `/`, and `**` crosses it.
+pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+    Ok(glob.map_err(|error| Error::Invalid(error.to_string()))?.compile_matcher())
+}
+
+/// What a search did not get to read.
+#[derive(Default)]
+pub(crate) struct Gaps {
+    /// Binary files, devices and the like, which have no text.
+    skipped: Vec<PathBuf>,
+    unreadable: Vec<String>,
+}
+
+impl Gaps {
+    pub(crate) fn note(&mut self, path: &Path, error: &Error) {
+        match error {
+            Error::Text(text::Error::Binary | text::Error::NotAFile) => {
+                self.skipped.push(path.to_owned())
+            }
+            _ => self.unreadable.push(format!("{}: {error}", tidy(path))),
+        }
+    }
+
+    /// Records the gaps, and returns the scope in words, or why nothing can be concluded from it.
+    pub(crate) fn report(self, searched: usize, evidence: &mut Evidence) -> Result<String, Error> {
+        evidence.set("files_searched", searched);
+        evidence.set("files_skipped", self.skipped.len());
+        let mut scope = format!("{} searched", counted(searched as u64, "file"));
+        if !self.skipped.is_empty() {
+            scope += &format!(", {} skipped as binary", self.skipped.len());
+            evidence.set(
+                "skipped_binary",
+                self.skipped.iter().take(LISTED).map(|path| tidy(path)).collect::<Vec<_>>(),
+            );
+        }
+        self.complete(evidence)?;
+        if searched == 0 {
+            Err(Error::Unanswered("there is no text file to search".to_owned()))
+        } else {
+            Ok(scope)
+        }
+    }
+
+    pub(crate) fn complete(mut self, evidence: &mut Evidence) -> Result<(), Error> {
+        let Some(first) = self.unreadable.first() else { return Ok(()) };
+        let why = format!(
+            "{} could not be searched, such as {first}",
+            counted(self.unreadable.len() as u64, "path")
+        );
+        self.unreadable.truncate(LISTED);
+        evidence.set("unreadable", self.unreadable);
+        Err(Error::Unanswered(why))
+    }
+}
+
+/// The files, down to `depth`, whose paths relative to `root` are `wanted`, in order of name.
+pub(crate) fn files(
+    root: &Path,
+    depth: usize,
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<(Vec<PathBuf>, Gaps), Error> {
+    let real_root = fs::canonicalize(root)
+        .map_err(|error| Error::Unanswered(format!("{}: {error}", root.display())))?;
+    let is_wanted = |path: &Path| match path.strip_prefix(root) {
+        Ok(relative) if !relative.as_os_str().is_empty() => wanted(relative),
+        _ => wanted(Path::new(path.file_name().unwrap_or_default())),
+    };
+    let (mut files, mut gaps, mut followed) = (Vec::new(), Gaps::default(), HashSet::new());
+    let mut entries = WalkDir::new(root).follow_links(true).max_depth(depth).into_iter();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) => {
+                let left_out =
+                    entry.depth() > 0 && LEFT_OUT.iter().any(|name| entry.file_name() == *name);
+                if entry.file_type().is_dir() {
+                    // A folder that many links lead to is entered once under them, however deep they nest.
+                    let again = entry.depth() > 0
+                        && entry.path_is_symlink()
+                        && fs::canonicalize(entry.path())
+                            .is_ok_and(|real| real == real_root || !followed.insert(real));
+                    if (left_out || again) && entry.depth() < depth {
+                        entries.skip_current_dir();
+                    }
+                } else if !left_out && is_wanted(entry.path()) {
+                    files.push(entry.into_path());
+                }
+            }
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                let dead_link = path.is_symlink() && matches!(path.try_exists(), Ok(false));
+                if !dead_link || is_wanted(path) {
+                    let cause =
+                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    gaps.note(path, &Error::Unanswered(cause));
+                }
+            }
+        }
+    }
+    files.sort();
+    Ok((files, gaps))
+}
+
+/// Calls `found` for each line of one file that matches `pattern`, which was made from `wanted`.
+pub(crate) fn search(
+    path: &Path,
+    (pattern, wanted): (&Pattern, &str),
+    mut found: impl FnMut(Hit) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let (mut reader, mut any) = (Reader::open(path, Charsets::Guess)?, false);
+    let found = |hit| {
+        any = true;
+        found(hit)
+    };
+    pattern.search(|text| reader.read_into(text), found)?;
+    let finds = |second: &mut Reader<File>| {
+        let mut any = false;
+        let stop = |_| {
+            any = true;
+            ControlFlow::Break(())
+        };
+        pattern.search(|text| second.read_into(text), stop).is_ok() && any
+    };
+    if any { Ok(()) } else { confirm_absence(path, wanted, &reader, finds) }
+}

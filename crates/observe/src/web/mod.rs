@@ -1,0 +1,158 @@
+//! The one way in which onrecord fetches a URL.
+
+mod address;
+mod proxy;
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ureq::Agent;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::transport::DefaultConnector;
+use url::Url;
+
+pub use self::address::Reach;
+
+const USER_AGENT: &str =
+    concat!("onrecord/", env!("CARGO_PKG_VERSION"), " (checks a claim against this source)");
+const MAX_REDIRECTS: usize = 10;
+/// The size of a body after decompression.
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("not an http or https URL: {0}")]
+    Url(String),
+    #[error("{0} is a private address; --allow-private permits it")]
+    Private(std::net::IpAddr),
+    #[error("the proxy in ${0} cannot be used")]
+    Proxy(String),
+    #[error("more than the limit of {MAX_REDIRECTS} redirects")]
+    Redirects,
+    #[error("the reply is larger than the limit of {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("the reply is in the unknown encoding {0}")]
+    Encoding(String),
+    #[error("the request failed: {0}")]
+    Request(Box<ureq::Error>),
+    #[error("the reply broke off: {0}")]
+    Body(#[from] io::Error),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redirects {
+    Follow,
+    Stop,
+}
+
+#[derive(Debug)]
+pub struct Fetcher {
+    agent: Agent,
+    reach: Reach,
+}
+
+/// A reply whose body has not been read yet.
+#[derive(Debug)]
+pub struct Reply {
+    /// After redirects.
+    pub url: Url,
+    pub status: u16,
+    pub media_type: Option<String>,
+    pub charset: Option<String>,
+    /// A `Content-Encoding` that was not undone.
+    encoding: Option<String>,
+    body: ureq::Body,
+}
+
+impl Fetcher {
+    pub fn new(reach: Reach) -> Self {
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but the other provider adds minutes to a build"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(provider);
+        // Redirects are followed here, so that each gets its own proxy and its own address check.
+        let config = Agent::config_builder().tls_config(tls.build()).user_agent(USER_AGENT);
+        let config = config.max_redirects(0).http_status_as_error(false).proxy(None).build();
+        Self {
+            agent: Agent::with_parts(config, DefaultConnector::new(), address::Guard(reach)),
+            reach,
+        }
+    }
+
+    /// `timeout` covers every redirect and the reading of the body.
+    pub fn get(&self, url: &str, redirects: Redirects, timeout: Duration) -> Result<Reply, Error> {
+        let started = Instant::now();
+        // Far beyond any wait, and safe to add to the clock.
+        let timeout = timeout.min(Duration::from_secs(1 << 24));
+        let mut url = web_url(Url::parse(url), url)?;
+        for _ in 0..=MAX_REDIRECTS {
+            url.set_fragment(None);
+            let proxy = proxy::for_url(&url, |name| std::env::var(name).ok())?;
+            if proxy.is_some() {
+                // The proxy resolves the name itself. One that only it can resolve is left to it.
+                self.reach.admit(&url.socket_addrs(|| None).unwrap_or_default())?;
+            }
+            let request = self.agent.get(url.as_str()).config().proxy(proxy);
+            let request =
+                request.timeout_global(Some(timeout.saturating_sub(started.elapsed()))).build();
+            let response = request.call().map_err(|error| match error {
+                ureq::Error::Other(cause) => cause.downcast().map_or_else(
+                    |cause| Error::Request(Box::new(ureq::Error::Other(cause))),
+                    |own| *own,
+                ),
+                other => Error::Request(Box::new(other)),
+            })?;
+            let header = |name| {
+                response
+                    .headers()
+                    .get(name)
+                    .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+            };
+            let status = response.status().as_u16();
+            match header("location") {
+                Some(next)
+                    if redirects == Redirects::Follow
+                        && matches!(status, 301..=303 | 307 | 308) =>
+                {
+                    url = web_url(url.join(&next), &next)?;
+                }
+                _ => {
+                    let encoding = header("content-encoding")
+                        .filter(|name| !matches!(name.as_str(), "" | "identity"));
+                    let body = response.into_body();
+                    let media_type = body.mime_type().map(|name| name.trim().to_ascii_lowercase());
+                    let charset = body.charset().map(|name| name.trim_matches('"').to_owned());
+                    return Ok(Reply { url, status, media_type, charset, encoding, body });
+                }
+            }
+        }
+        Err(Error::Redirects)
+    }
+}
+
+impl Reply {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn bytes(self) -> Result<Vec<u8>, Error> {
+        if let Some(encoding) = self.encoding {
+            return Err(Error::Encoding(encoding));
+        }
+        let mut bytes = Vec::new();
+        self.body.into_reader().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
+    }
+}
+
+fn web_url(parsed: Result<Url, url::ParseError>, text: &str) -> Result<Url, Error> {
+    parsed
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| Error::Url(verdict::words::quoted(text)))
+}
