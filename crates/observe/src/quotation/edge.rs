@@ -9,6 +9,11 @@ use super::gap::{self, Shape};
 
 /// How far to look on each side of an edge, in bytes.
 const CONTEXT: usize = 160;
+/// French, Italian and Catalan words that lose their vowel before the next.
+const ELIDED_ARTICLES: &str = "c d j l m s t qu jusqu lorsqu puisqu all dall dell nell sull un";
+/// First parts that change what the rest means, or make one number with it.
+const BINDING_PREFIXES: &str = "anti counter de dis ex half mis near never nicht no non not post pre pseudo quasi semi sub un \
+    vice vize twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// Widens the range of a match's glyphs over any dashes that the quotation begins or ends with, and
 /// returns it if both its edges are allowed.
@@ -50,10 +55,31 @@ fn splits(text: &str, at: usize) -> bool {
         && !earlier.ends_with(|c| is_word(c) || gap::is_dash(c));
     let signed =
         (clings || last == '±' || before.trim_end().ends_with('−')) && begins_number(&after);
-    signed
-        || token::splits(&before, &after)
-        || joins(earlier, last, &after)
-        || joins(&before, next, later)
+    let inside = (joins(earlier, last, &after) && !may_begin(earlier, last, &after))
+        || (joins(&before, next, later) && !may_end(next, later));
+    signed || inside || token::splits(&before, &after)
+}
+
+/// Whether the part of a compound after `joint` is a word of its own, which the part before does
+/// not turn round: in `l’âge`, `31-летний` and `EU-Kommission`, but not in `n’est` or `Anti-EU`.
+fn may_begin(left: &str, joint: char, right: &str) -> bool {
+    let first = left[left.trim_end_matches(is_word).len()..].to_lowercase();
+    let is_among = |words: &str| words.split(' ').any(|word| word == first);
+    if is_apostrophe(joint) {
+        return is_among(ELIDED_ARTICLES);
+    }
+    let counted = first.starts_with(char::is_numeric) && right.starts_with(char::is_alphabetic);
+    gap::is_hyphen(joint)
+        && (counted || (right.starts_with(char::is_uppercase) && !is_among(BINDING_PREFIXES)))
+}
+
+/// Whether all that `joint` adds is a possessive.
+fn may_end(joint: char, right: &str) -> bool {
+    is_apostrophe(joint) && right.strip_prefix('s').is_some_and(|rest| !rest.starts_with(is_word))
+}
+
+fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '´' | '`')
 }
 
 /// Whether `joint` holds one word or number together, beyond what [`token::splits`] knows of code:
@@ -65,7 +91,6 @@ fn joins(left: &str, joint: char, right: &str) -> bool {
     let digits = last.is_numeric() && next.is_numeric();
     let words = [last, next].into_iter().all(|c| is_word(c) && !is_unspaced(c));
     match joint {
-        '\'' | '’' | 'ʼ' | '´' | '`' => words,
         ',' | ':' | '/' | '⁄' | '–' | '−' | '⁻' | '·' => digits,
         '^' => last.is_numeric(),
         ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' => {
@@ -75,7 +100,7 @@ fn joins(left: &str, joint: char, right: &str) -> bool {
                 && group == 3
                 && !lead.ends_with(|c| is_word(c) || c == '.' || c == ',')
         }
-        _ => gap::is_hyphen(joint) && words,
+        _ => words && (gap::is_hyphen(joint) || is_apostrophe(joint)),
     }
 }
 
