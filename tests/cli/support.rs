@@ -42,13 +42,16 @@ impl Folder {
         self
     }
 
-    /// A binary, to be run in this folder, with no skill of the machine's in sight.
+    /// A binary, to be run in this folder, with no skill or proxy of the machine's in sight.
     pub(crate) fn process(&self, name: &str) -> std::process::Command {
         let mut command = std::process::Command::new(binary(name));
         command
             .current_dir(self.0.path())
             .env_remove("AHP_SKILL_DIR")
             .env("HERMES_HOME", self.path("hermes"));
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
         command
     }
 

@@ -198,3 +198,58 @@ fn a_regex_that_backtracks_ends() {
         .write("f", "word ".repeat(40_000))
         .verify("ERROR", &["file-contains", "f", "word(?= )", "--regex"]);
 }
+
+#[test]
+fn word_matches_whole_tokens_in_every_check() {
+    let folder = Folder::new();
+    folder.write("f", "retries = 46, then 6\njsonschema==4.19.0 has eval(x) at -5\n");
+    for (status, args) in [
+        ("FOUND", &["file-line", "f", "1", "6"][..]),
+        ("NOT_FOUND", &["file-line", "f", "1", "= 4"]),
+        ("NOT_FOUND", &["file-contains", "f", "4.19"]),
+        ("NOT_FOUND", &["file-contains", "f", "19.0"]),
+        ("NOT_FOUND", &["file-contains", "f", "5"]),
+        ("FOUND", &["file-contains", "f", "jsonschema==4.19.0"]),
+        ("FOUND", &["file-contains", "f", "eval("]),
+        ("FOUND", &["file-contains", "f", "(?i)JSON|jsonschema", "--regex"]),
+        ("NOT_FOUND", &["file-contains", "f", r"4\.\d+", "--regex"]),
+        ("FOUND", &["command-output", "--expected=version", "git", "version"]),
+        ("NOT_FOUND", &["command-output", "--expected=vers", "git", "version"]),
+    ] {
+        folder.verify(status, &[&args[..1], &["--word"], &args[1..]].concat());
+    }
+}
+
+#[test]
+fn a_digest_is_of_the_bytes() {
+    // The one-block example of FIPS 180.
+    let digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    let folder = Folder::new();
+    folder
+        .write("f", "abc")
+        .verify("FOUND", &["sha256", "f", &format!("sha256:{}", digest.to_uppercase())]);
+    folder.verify("ERROR", &["sha256", "f", &digest[..8]]);
+    folder.verify("ERROR", &["sha256", ".", digest]);
+    folder.write("f", "\u{feff}abc").verify("NOT_FOUND", &["sha256", "f", digest]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_check_that_needs_onrecord_says_so_without_it() {
+    let folder = folder();
+    let verifier = crate::support::binary("verify-claim");
+    // A hard link, in the same file system: a copy could still be open for writing in a forked child.
+    let apart = tempfile::tempdir_in(verifier.parent().unwrap()).unwrap();
+    std::fs::hard_link(&verifier, apart.path().join("verify-claim")).unwrap();
+    folder.link("linked", verifier.to_str().unwrap());
+    let quote = |program| {
+        crate::support::Run::of(
+            assert_cmd::Command::new(program).arg("quote").arg(folder.path("a.txt")).arg("one"),
+        )
+    };
+    quote(apart.path().join("verify-claim"))
+        .exits(2)
+        .says(r#""status": "ERROR""#)
+        .says("this check needs");
+    quote(folder.path("linked")).exits(0);
+}

@@ -217,3 +217,45 @@ pub struct Http {
     #[arg(long, value_name = "SECONDS", default_value_t = 30.0)]
     pub timeout: f64,
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Words {
+        #[command(subcommand)]
+        check: Check,
+    }
+
+    #[test]
+    fn every_check_is_stored_under_its_own_name_and_read_back() {
+        let lines = [
+            "file-exists a --kind file",
+            "file-contains a b --word",
+            "file-line a 1 b",
+            "command-output --expected a b c",
+            "quote a b",
+            "tree-contains a b --glob c",
+            "count a 1 --lines b",
+            "value a /b c",
+            "sha256 a b",
+            "git-clean",
+            "git-ancestor a",
+            "tests-pass --junit a b",
+            "http a --status 404",
+        ];
+        assert_eq!(lines.len(), Words::command().get_subcommands().count());
+        for line in lines {
+            let check =
+                Words::parse_from(["verify-claim"].into_iter().chain(line.split(' '))).check;
+            let mut stored = serde_json::to_value(&check).unwrap();
+            assert_eq!(stored["type"].as_str(), line.split(' ').next());
+            assert_eq!(Check::deserialize(&stored).unwrap(), check);
+            stored["unknown"] = true.into();
+            assert!(Check::deserialize(&stored).is_err(), "{line}");
+        }
+    }
+}

@@ -72,7 +72,7 @@ fn line(marks: &[Mark]) -> (String, usize) {
         let is_tracked =
             |other: Option<f64>| other.is_some_and(|other| (other - gap).abs() < 0.02 * size);
         let spaced_out = gap < 0.2 * size
-            && [-2, -1, 1, 2]
+            && [-3, -2, -1, 1, 2, 3]
                 .iter()
                 .filter(|&&by| is_tracked(index.checked_add_signed(by).and_then(gap_at)))
                 .count()

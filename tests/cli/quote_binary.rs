@@ -1,0 +1,154 @@
+//! `quote` on PDF and DOCX. The memos in the fixtures were made by ReportLab, qpdf and Pandoc.
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Folder, in_repository};
+
+const PICTURE: &str = "q 200 0 0 200 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q";
+
+fn fixture(name: &str) -> Vec<u8> {
+    fs::read(in_repository("tests/fixtures/documents").join(name)).unwrap()
+}
+
+/// A PDF with these content streams for pages, of 200 points square.
+fn pdf(pages: &[&str]) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
+    let font =
+        "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>";
+    let mut objects = vec![
+        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
+        format!(
+            "<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 200 200]/Resources{font}>>",
+            pages.len()
+        ),
+    ];
+    for content in pages {
+        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
+        objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));
+    }
+    let (mut file, mut table) = (String::from("%PDF-1.4\n"), String::from("0000000000 65535 f \n"));
+    for (number, object) in (1..).zip(&objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let size = objects.len() + 1;
+    format!(
+        "{file}xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n",
+        file.len()
+    )
+    .into_bytes()
+}
+
+fn text(operators: &str) -> String {
+    format!("q BT /F 10 Tf 12 TL 20 150 Td {operators} ET Q ")
+}
+
+fn docx(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in parts {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn documents_from_real_programs_are_read_under_any_name() {
+    let folder = Folder::new();
+    for (name, unit) in [("memo.pdf", "page"), ("memo.docx", "paragraph")] {
+        folder.write("download", fixture(name));
+        let found = folder.verify(
+            "FOUND",
+            &["quote", "download", "The efficient plan isn't \"cheap\" - it costs 10² euros."],
+        );
+        assert_eq!(found["evidence"][unit], 2);
+        folder.verify("NOT_FOUND", &["quote", "download", "it costs 102 euros"]);
+        folder.verify("NOT_FOUND", &["quote", "download", "Total 15 boxes"]);
+    }
+    folder.verify("FOUND", &["quote", "download", "Before tax & fees."]);
+}
+
+#[test]
+fn a_pdfs_glyphs_are_put_together_as_a_reader_would() {
+    for (content, quote) in [
+        (text("[(Ke) 20 (rned) -280 (words)] TJ"), "Kerned words"),
+        (text("(an inter-) Tj (national body) '"), "an international body"),
+        (text("1.5 Tc (SPACED OUT) Tj"), "SPACED OUT"),
+        (text(r"[(caf\264) 440 (e noir)] TJ"), "café noir"),
+        (text("(bold type) Tj 0.3 0 Td (bold type) Tj"), "bold type"),
+        (text("0 1 -1 0 100 20 Tm (turned on its side) Tj"), "turned on its side"),
+        ("0 0 200 200 re f ".to_owned() + &text("1 g (white on black) Tj"), "white on black"),
+        (text("3 Tr (recognised words) Tj") + PICTURE, "recognised words"),
+    ] {
+        Folder::new().write("a.pdf", pdf(&[&content])).verify("FOUND", &["quote", "a.pdf", quote]);
+    }
+}
+
+#[test]
+fn what_a_pdf_does_not_show_is_not_found() {
+    for hiding in ["3 Tr", "1 g", "/F 0.1 Tf", "500 0 Td"] {
+        let content = text("0 30 Td (shown) Tj") + &text(&format!("{hiding} (secret) Tj"));
+        Folder::new()
+            .write("a.pdf", pdf(&[&content, ""]))
+            .verify("NOT_FOUND", &["quote", "a.pdf", "secret"]);
+    }
+}
+
+#[test]
+fn a_pdf_that_cannot_be_read_shows_no_absence() {
+    let (folder, page) = (Folder::new(), text("(shown) Tj"));
+    let whole = pdf(&[&page, &page]);
+    for (bytes, cause) in [
+        (pdf(&[PICTURE]), "no text layer"),
+        (fixture("memo-encrypted.pdf"), "encrypted"),
+        (whole[..whole.len() - 200].to_vec(), "cut off"),
+        (b"%PDF-1.7\nnonsense\n%%EOF".to_vec(), "broken"),
+        (Vec::new(), "empty"),
+        (pdf(&[&page, PICTURE]), "such as page 2"),
+    ] {
+        let error = folder.write("a.pdf", bytes).verify("ERROR", &["quote", "a.pdf", "missing"]);
+        assert!(error["detail"].as_str().unwrap().contains(cause), "{error}");
+    }
+    folder.verify("FOUND", &["quote", "a.pdf", "shown"]);
+}
+
+#[test]
+fn a_word_document_is_read_with_its_changes_accepted() {
+    let run = |properties: &str, text: &str| {
+        format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
+    };
+    let body = [
+        run("", "It is un"),
+        run("<w:b/>", "safe "),
+        "<w:del><w:r><w:delText>secret </w:delText></w:r></w:del><w:r><w:instrText>secret </w:instrText></w:r>".to_owned(),
+        run("<w:vanish/>", "secret "),
+        run("<w:rStyle w:val='Quiet'/>", "secret "),
+        format!("<w:ins>{}</w:ins>", run("<w:vanish w:val='0'/>", "&#233;&amp; new")),
+    ];
+    let body = format!("<w:document><w:p>{}</w:p></w:document>", body.concat());
+    let styles =
+        "<w:styles><w:style w:styleId='Quiet'><w:rPr><w:vanish/></w:rPr></w:style></w:styles>";
+    let comments = format!("<w:comments><w:p>{}</w:p></w:comments>", run("", "secret"));
+    let folder = Folder::new();
+    folder.write(
+        "a.docx",
+        docx(&[
+            ("word/document.xml", &body),
+            ("word/styles.xml", styles),
+            ("word/comments.xml", &comments),
+        ]),
+    );
+    folder.verify("FOUND", &["quote", "a.docx", "It is unsafe é& new"]);
+    folder.verify("NOT_FOUND", &["quote", "a.docx", "secret"]);
+    for broken in [
+        docx(&[("other.xml", &body)]),
+        docx(&[("word/document.xml", &body[..60])]),
+        fixture("memo.docx")[..2000].to_vec(),
+    ] {
+        folder.write("a.docx", broken).verify("ERROR", &["quote", "a.docx", "It is"]);
+    }
+}
