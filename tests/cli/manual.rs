@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Run, in_repository, record};
+use crate::support::{Folder, in_repository, record};
 
 fn read(name: &str) -> String {
     fs::read_to_string(in_repository(name)).unwrap()
@@ -121,11 +121,11 @@ fn the_example_records_are_true() {
 
 /// Runs a command line from the repository's root, with the binaries on the path.
 #[cfg(unix)]
-fn shell(command: &str) -> Run {
+fn shell(command: &str) -> crate::support::Run {
     let binaries = crate::support::binary("onrecord");
     let path =
         format!("{}:{}", binaries.parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Run::of(
+    crate::support::Run::of(
         assert_cmd::Command::new("sh")
             .args(["-c", command])
             .env("PATH", path)

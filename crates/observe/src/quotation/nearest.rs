@@ -36,18 +36,21 @@ pub(crate) fn nearest(text: &str, quotation: &str) -> Option<Nearest> {
     let keys = |text: &str, words: &[Range<usize>]| {
         words.iter().map(|word| exact(&text[word.clone()])).collect::<Vec<_>>()
     };
-    let (our_keys, their_keys) = (keys(quotation, &ours), keys(text, &theirs));
+    let (our_keys, mut their_keys) = (keys(quotation, &ours), keys(text, &theirs));
     let loosened = |keys: &[String]| keys.iter().map(|key| loose(key)).collect::<Vec<_>>();
-    let outline = similar::capture_diff_slices(
-        Algorithm::Myers,
-        &loosened(&our_keys),
-        &loosened(&their_keys),
-    );
-    let mut equal = outline.iter().filter(|op| op.tag() == DiffTag::Equal);
-    let first = equal.next()?;
-    let last = equal.next_back().unwrap_or(first);
-    let start = first.new_range().start.saturating_sub(first.old_range().start);
-    let end = (last.new_range().end + ours.len() - last.old_range().end).min(theirs.len());
+    let Range { start, end } = fewest_edits(&loosened(&our_keys), &loosened(&their_keys));
+
+    // A quotation need not take the punctuation around it.
+    if let (Some(ours), Some(theirs)) = (our_keys.first(), their_keys.get_mut(start))
+        && theirs.trim_start_matches(['"', '(', '[']) == ours
+    {
+        theirs.clone_from(ours);
+    }
+    if let (Some(ours), Some(theirs)) = (our_keys.last(), their_keys[start..end].last_mut())
+        && theirs.trim_end_matches(|c: char| c.is_ascii_punctuation()) == ours
+    {
+        theirs.clone_from(ours);
+    }
 
     let span = |words: &[Range<usize>]| {
         words.first().zip(words.last()).map_or(0..0, |(first, last)| first.start..last.end)
@@ -59,6 +62,26 @@ pub(crate) fn nearest(text: &str, quotation: &str) -> Option<Nearest> {
     let differences =
         changes.map(|op| (span(&ours[op.old_range()]), span(&theirs[op.new_range()]))).collect();
     Some(Nearest { range: span(theirs), differences })
+}
+
+/// The run of `theirs` that takes the fewest insertions, deletions and replacements to become `ours`.
+fn fewest_edits(ours: &[String], theirs: &[String]) -> Range<usize> {
+    // For each place where a run can end: its edits so far, and where it begins.
+    let mut row: Vec<(usize, usize)> = (0..=theirs.len()).map(|at| (0, at)).collect();
+    for word in ours {
+        let mut next = vec![(row[0].0 + 1, 0)];
+        for (at, other) in theirs.iter().enumerate() {
+            let step = |(edits, start): (usize, usize), cost: usize| (edits + cost, start);
+            next.push(
+                step(row[at], usize::from(word != other))
+                    .min(step(row[at + 1], 1))
+                    .min(step(next[at], 1)),
+            );
+        }
+        row = next;
+    }
+    let best = row.into_iter().enumerate().rev().min_by_key(|&(_, (edits, _))| edits);
+    best.map_or(0..0, |(end, (_, start))| start..end)
 }
 
 /// The first run of `length` words that has the most of `wanted`: its first word's index, and how many.
