@@ -78,6 +78,9 @@ fn html_is_read_as_a_browser_shows_it() {
         // Told by content, whatever the name.
         ("page.txt", "<!-- saved -->\n<!DOCTYPE html><p>shown<script>secret</script>", &["shown"], &["secret"]),
         ("page.pdf", "<div>shown<!-- secret --></div>", &["shown"], &["secret"]),
+        ("page.php", "Warning: x\n<!doctype html><p>shown<script>secret</script>", &["shown"], &["secret"]),
+        ("a.html", "<div style='display:flex'><span>12</span><span>34</span></div>10<span style='vertical-align:super'>2</span> m", &["12 34", "10² m"], &["1234", "102 m"]),
+        ("a.html", "<style>.a{font-size:0;display:none} .a p{font-size:9px} div.a{display:block}</style><div class=a><p>it rose<sup>b</sup></div>", &["it rose"], &[]),
         ("App.vue", "<script>let shown</script>", &["let shown"], &[]),
     ]);
     for hiding in [
@@ -85,6 +88,10 @@ fn html_is_read_as_a_browser_shows_it() {
         "<noscript>secret</noscript>", "<dialog>secret</dialog>", "<svg><title>secret</title></svg>",
         "<p style='color:red; DISPLAY : None !important'><b>secret</b>", "<p style='display:/**/none'>secret",
         "<p style='font-size:0px'><b>secret</b>", "<p style='opacity:0'>secret", "<p style='position:absolute;left:-9999px'>secret",
+        "<p popover>secret", "<svg><text display='none'>secret</text></svg>", "<p style='opacity:0;text-transform:none'>secret",
+        "<style>/* @a */ .a, .b:hover {display:none} @media print{.a{display:block}}</style><p class=a>secret",
+        "<style media='screen, print'>@layer u{.a{display:none!important}} #b.a{display:block}</style><p id=b class=a>secret",
+        "<style>.a{position:absolute;left:-9999px;height:1px}</style><p class=a>secret", "<style>.a{font-size:0}</style><p class=a>secret",
         "<p style='height:0;overflow:hidden'>secret", "<style>p{display:block} .a, #b > p {display:none}</style><div id=b><p>secret",
     ] {
         assert_reads(&[("a.html", &format!("<p>shown</p>{hiding}"), &["shown"], &["secret"])]);
@@ -97,8 +104,9 @@ fn markdown_counts_as_rendered_and_as_typed() {
     assert_reads(&[
         ("a.md", "# Use\n\nRun **`make`** or [this](a.sh).\n\n| a | 1 |\n|-|-|\n| 2 | b |\n", &["Run make or this.", "# Use", "Run **`make`** or [this](a.sh).", "| 2 | b |"], &["12"]),
         ("a.md", "It is **un**safe to [n](x)ever try.", &["It is unsafe"], &["safe to", "ever try"]),
-        ("a.md", "One <!-- a\nsecret here --> two\n\n<div hidden>\n\nsecret here\n\n</div>\n\n[//]: # (a secret here too)\n", &["One two"], &["secret here", "secret"]),
+        ("a.md", "One <!-- a\nsecret here --> two\n\n<div hidden>\n\nsecret here\n\n</div>\n\n[//]: # (first)\n[//]: # (a secret here too)\n", &["One two"], &["secret here", "secret"]),
         ("a.md", "```html\n<!-- shown -->\n```\n", &["<!-- shown -->"], &[]),
+        ("a.md", "It is\nnot <!-- x -->\n**safe**. It was __not__ so.", &[], &["It is ... **safe**", "It was ... so"]),
         ("README", "# Use\n\nIt is **not** done.\n", &["It is not done."], &[]),
     ]);
 }
@@ -145,7 +153,7 @@ fn an_encoding_may_be_declared_late_wrongly_or_not_at_all() {
         ("iso-8859-2", b"\xbf\xf3\xb3w", "żółw"),
         ("iso-8859-1", cyrillic, "выпей чаю"),
         ("", cyrillic, "выпей чаю"),
-        ("iso-2022-jp", b"\x1b$BF|K\\\x1b(B", "日本"),
+        ("", b"\x1b$BF|K\\\x1b(B", "日本"),
         ("utf-8", b"a stray\0 byte", "a stray byte"),
     ] {
         let head = format!("<html>{padding}<meta charset='{charset}'><p>");

@@ -82,6 +82,15 @@ fn a_pdfs_glyphs_are_put_together_as_a_reader_would() {
         (text("(bold type) Tj 0.3 0 Td (bold type) Tj"), "bold type"),
         (text("0 1 -1 0 100 20 Tm (turned on its side) Tj"), "turned on its side"),
         ("0 0 200 200 re f ".to_owned() + &text("1 g (white on black) Tj"), "white on black"),
+        (
+            text("(It is) Tj 40 0 Td (safe) Tj 0 -12 Td (below) Tj -19 12 Td (not) Tj"),
+            "It is not safe below",
+        ),
+        (text("(North 12) Tj 70 0 Td (345) Tj"), "North 12"),
+        (
+            text("(fee 100) Tj") + "1 g 35 145 40 15 re f 0 g " + &text("17 0 Td (900) Tj"),
+            "fee 900",
+        ),
         (text("3 Tr (recognised words) Tj") + PICTURE, "recognised words"),
     ] {
         Folder::new().write("a.pdf", pdf(&[&content])).verify("FOUND", &["quote", "a.pdf", quote]);
@@ -96,6 +105,28 @@ fn what_a_pdf_does_not_show_is_not_found() {
             .write("a.pdf", pdf(&[&content, ""]))
             .verify("NOT_FOUND", &["quote", "a.pdf", "secret"]);
     }
+}
+
+#[test]
+fn a_redaction_hides_its_words_and_keeps_the_rest_apart() {
+    let folder = Folder::new();
+    folder.write(
+        "a.pdf",
+        pdf(&[&(text("(It is) Tj 25 0 Td (not) Tj 25 0 Td (safe) Tj") + "43 146 20 14 re f")]),
+    );
+    folder.verify("FOUND", &["quote", "a.pdf", "safe"]);
+    for quote in ["not", "It is safe", "It is ... safe"] {
+        folder.verify("NOT_FOUND", &["quote", "a.pdf", quote]);
+    }
+}
+
+#[test]
+fn a_page_number_is_no_part_of_a_sentence() {
+    let folder = Folder::new();
+    folder
+        .write("a.pdf", pdf(&[&text("(The toll was) Tj 80 -140 Td (12) Tj"), &text("(low.) Tj")]));
+    folder.verify("FOUND", &["quote", "a.pdf", "The toll was low."]);
+    folder.verify("NOT_FOUND", &["quote", "a.pdf", "The toll was 12"]);
 }
 
 #[test]
@@ -128,6 +159,8 @@ fn a_word_document_is_read_with_its_changes_accepted() {
         run("<w:vanish/>", "secret "),
         run("<w:rStyle w:val='Quiet'/>", "secret "),
         format!("<w:ins>{}</w:ins>", run("<w:vanish w:val='0'/>", "&#233;&amp; new")),
+        run("", " 10"), run("<w:position w:val='8'/>", "2"),
+        "<m:oMath><m:r><m:t> 2</m:t></m:r><m:d><m:e><m:r><m:t>3</m:t></m:r></m:e></m:d></m:oMath>".to_owned(),
     ];
     let body = format!("<w:document><w:p>{}</w:p></w:document>", body.concat());
     let styles =
@@ -142,7 +175,7 @@ fn a_word_document_is_read_with_its_changes_accepted() {
             ("word/comments.xml", &comments),
         ]),
     );
-    folder.verify("FOUND", &["quote", "a.docx", "It is unsafe é& new"]);
+    folder.verify("FOUND", &["quote", "a.docx", "It is unsafe é& new 10² 2(3)"]);
     folder.verify("NOT_FOUND", &["quote", "a.docx", "secret"]);
     for broken in [
         docx(&[("other.xml", &body)]),

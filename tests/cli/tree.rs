@@ -63,6 +63,10 @@ fn links_are_followed_and_a_dead_one_denies_an_absence() {
     folder.link("src/more", "../out").link("src/deep/up", "..");
     folder.verify("FOUND", &["tree-contains", "src", "TODO", "--glob", "*.txt"]);
     folder.verify("NOT_FOUND", &["tree-contains", "src", "FIXME"]);
+    folder.link("src/twin", "../out").link("src/alias", "deep");
+    folder.verify("FOUND", &["tree-contains", "src", "TODO", "--glob", "twin/**"]);
+    folder.verify("FOUND", &["tree-contains", "src", "TODO", "--glob", "more/**"]);
+    folder.verify("FOUND", &["count", "src/**/*.rs", "2"]);
     folder.link("src/dead.rs", "nowhere");
     folder.verify("ERROR", &["tree-contains", "src", "FIXME"]);
     folder.verify("ERROR", &["count", "src/*.rs", "1"]);
@@ -73,9 +77,13 @@ fn links_are_followed_and_a_dead_one_denies_an_absence() {
 #[test]
 fn files_and_lines_are_counted() {
     let folder = project();
+    std::fs::create_dir_all(folder.path("app/[id]")).unwrap();
     for (args, actual) in [
         (&["src/*.rs"][..], 1),
         (&["src/**/*.rs"], 2),
+        (&["src/**.rs"], 2),
+        (&["s**.rs"], 2),
+        (&[r"app/\[id]/*"], 0),
         (&["*/*"], 2),
         (&["**"], 5),
         (&["./src/a.rs"], 1),
@@ -88,7 +96,14 @@ fn files_and_lines_are_counted() {
         let miss = folder.verify("NOT_FOUND", &[&["count"], args, &["9"]].concat());
         assert_eq!(miss["evidence"]["actual"], actual);
     }
-    for args in [&["scr/*.rs"][..], &["src/"], &[""], &["src/*.py", "--lines", "TODO"]] {
+    for args in [
+        &["scr/*.rs"][..],
+        &["src/"],
+        &["app/[id]/*"],
+        &["*/../src/a.rs"],
+        &[""],
+        &["src/*.py", "--lines", "TODO"],
+    ] {
         folder.verify("ERROR", &[&["count"], args, &["0"]].concat());
     }
 }

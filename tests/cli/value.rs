@@ -25,6 +25,7 @@ fn values_are_compared_by_the_type_in_the_file() {
             ("/big", "9007199254740993", "9007199254740992"),
             ("/net/port", "8080.0", "1e999999999"),
             ("/net/tls", "false", "true"),
+            ("/net/tls", "False", "0"),
             ("/net/python", "3.10", "3.1"),
             ("/net", r#"{"python": "3.10", "port": 8080, "tls": false}"#, r#"{"port": 8080}"#),
         ] {
@@ -82,6 +83,7 @@ fn a_file_with_no_one_answer_is_an_error() {
         ("a.yml", "a: 1\n'a': 2\n"),
         ("a.yml", "a: 1\n---\na: 2\n"),
         ("a.yml", "a: [1"),
+        ("a.yml", "<<: {a: 1}\n<<: {a: 2}\n"),
         ("a.yml", ""),
         ("a.toml", "a = 1\na = 1\n"),
         ("notes", "just words"),

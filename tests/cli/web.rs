@@ -30,7 +30,7 @@ fn reply(path: &str) -> Vec<u8> {
         "/odd" => ("200 OK\r\nContent-Encoding: compress", page),
         "/bomb" => ("200 OK\r\nContent-Encoding: gzip", gzip(&vec![b' '; 1 << 20]).repeat(70)),
         "/polish" => (
-            "200 OK\r\nContent-Type: text/plain; charset=\"iso-8859-2\"",
+            "200 OK\r\nContent-Type: text/plain; Charset=\"iso-8859-2\"",
             b"\xbf\xf3\xb3w".to_vec(),
         ),
         "/cut" => {

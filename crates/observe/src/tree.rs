@@ -24,7 +24,19 @@ const LEFT_OUT: [&str; 2] = [".git", ".evidence"];
 
 /// `*` stops at `/`, and `**` crosses it.
 pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
-    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+    // To globset, `**` crosses a slash only where it stands alone.
+    let crossing = |step: &str| match step.split_once("**") {
+        Some(("", after)) if !after.is_empty() => format!("**/*{after}"),
+        Some((before, after)) if !before.is_empty() && !before.contains('{') => {
+            format!("{{{before}*{after},{before}*/**/*{after}}}")
+        }
+        _ => step.to_owned(),
+    };
+    if pattern.split('/').any(|step| matches!(step, "." | "..")) {
+        return Err(Error::Invalid("a . or .. step would match nothing here".to_owned()));
+    }
+    let pattern = pattern.split('/').map(crossing).collect::<Vec<_>>().join("/");
+    let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
     Ok(glob.map_err(|error| Error::Invalid(error.to_string()))?.compile_matcher())
 }
 
@@ -79,18 +91,21 @@ impl Gaps {
 }
 
 /// The files, down to `depth`, whose paths relative to `root` are `wanted`, in order of name.
+/// A file that links to folders give several paths is listed once.
 pub(crate) fn files(
     root: &Path,
     depth: usize,
     wanted: impl Fn(&Path) -> bool,
 ) -> Result<(Vec<PathBuf>, Gaps), Error> {
-    let real_root = fs::canonicalize(root)
+    fs::metadata(root)
         .map_err(|error| Error::Unanswered(format!("{}: {error}", root.display())))?;
     let is_wanted = |path: &Path| match path.strip_prefix(root) {
         Ok(relative) if !relative.as_os_str().is_empty() => wanted(relative),
         _ => wanted(Path::new(path.file_name().unwrap_or_default())),
     };
     let (mut files, mut gaps, mut followed) = (Vec::new(), Gaps::default(), HashSet::new());
+    // The depths of the links to folders that the walk is inside.
+    let mut links = Vec::new();
     let mut entries = WalkDir::new(root).follow_links(true).max_depth(depth).into_iter();
     while let Some(entry) = entries.next() {
         match entry {
@@ -98,11 +113,13 @@ pub(crate) fn files(
                 let left_out =
                     entry.depth() > 0 && LEFT_OUT.iter().any(|name| entry.file_name() == *name);
                 if entry.file_type().is_dir() {
-                    // A folder that many links lead to is entered once under them, however deep they nest.
-                    let again = entry.depth() > 0
-                        && entry.path_is_symlink()
-                        && fs::canonicalize(entry.path())
-                            .is_ok_and(|real| real == real_root || !followed.insert(real));
+                    links.retain(|&depth| depth < entry.depth());
+                    let is_link = entry.depth() > 0 && entry.path_is_symlink();
+                    links.extend(is_link.then_some(entry.depth()));
+                    // Links within links can multiply without end, so those enter a folder only once.
+                    let seen = is_link
+                        && fs::canonicalize(entry.path()).is_ok_and(|real| !followed.insert(real));
+                    let again = seen && links.len() > 1;
                     if (left_out || again) && entry.depth() < depth {
                         entries.skip_current_dir();
                     }
@@ -123,6 +140,12 @@ pub(crate) fn files(
         }
     }
     files.sort();
+    if !followed.is_empty() {
+        let mut places = HashSet::new();
+        let place =
+            |file: &Path| Some(fs::canonicalize(file.parent()?).ok()?.join(file.file_name()?));
+        files.retain(|file| place(file).is_none_or(|place| places.insert(place)));
+    }
     Ok((files, gaps))
 }
 

@@ -5,8 +5,8 @@ use unicode_script::{Script, UnicodeScript};
 
 /// What may follow `4.19.0` and make it another version.
 const PRERELEASE: &[&str] = &[
-    "alpha", "beta", "canary", "dev", "next", "nightly", "post", "pre", "preview", "rc",
-    "snapshot", "x",
+    "alpha", "beta", "build", "canary", "dev", "final", "m", "next", "nightly", "post", "pre",
+    "preview", "rc", "snapshot", "x",
 ];
 
 /// Whether the place between `before` and `after` lies inside a token. A number with its sign,
@@ -16,8 +16,8 @@ pub fn splits(before: &str, after: &str) -> bool {
         return false;
     };
     let (earlier, later) = (&before[..before.len() - last.len_utf8()], &after[next.len_utf8()..]);
-    let is_prefix =
-        matches!(last, '-' | '−' | '.') && !earlier.ends_with(|c: char| is_word(c) || c == last);
+    let is_prefix = matches!(last, '-' | '−' | '.')
+        && !earlier.ends_with(|c: char| (is_word(c) && !is_unspaced(c)) || c == last);
     is_mark(next)
         || (last.is_numeric() && next.is_numeric())
         || (is_word(last) && is_word(next) && !is_unspaced(last) && !is_unspaced(next))
@@ -29,16 +29,19 @@ pub fn splits(before: &str, after: &str) -> bool {
 /// Whether `joint` continues the number that `left` ends in.
 fn joins(left: &str, joint: char, right: &str) -> bool {
     let digits = right.chars().take(4).take_while(|c| c.is_numeric()).count();
-    let is_prerelease = || {
-        let tag = right.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        left.trim_end_matches(char::is_numeric).ends_with('.')
-            && PRERELEASE.iter().any(|known| tag.eq_ignore_ascii_case(known))
+    let is_dotted = left.trim_end_matches(char::is_numeric).ends_with('.');
+    let tag = right.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    let has_suffix = || {
+        is_dotted && (digits > 0 || PRERELEASE.iter().any(|known| tag.eq_ignore_ascii_case(known)))
     };
+    if let Some(mantissa) = left.strip_suffix(['e', 'E']) {
+        return matches!(joint, '+' | '-') && mantissa.ends_with(char::is_numeric) && digits > 0;
+    }
     left.ends_with(char::is_numeric)
         && match joint {
-            '.' => digits > 0 || is_prerelease(),
+            '.' => digits > 0 || has_suffix(),
             ',' => digits == 3,
-            '-' | '~' => is_prerelease(),
+            '-' | '+' | '~' => has_suffix(),
             _ => false,
         }
 }
@@ -91,6 +94,10 @@ mod tests {
             "1.0|-rc1",
             "1.0|.dev0",
             "1.0|b1",
+            "1e-|5",
+            "1.2.3|-1",
+            "1.2.3|+build5",
+            "为-|5",
             "2|50毫克",
         ] {
             assert!(at_bar(text), "{text}");

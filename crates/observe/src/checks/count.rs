@@ -36,6 +36,13 @@ impl Observe for Count {
             };
             return Err(Error::Unanswered(format!("the glob {fault}")));
         }
+        let bracketed =
+            rest.split('/').next().filter(|step| step.contains('[') && folder.join(step).exists());
+        if let Some(name) = bracketed {
+            return Err(Error::Invalid(format!(
+                r"{name} exists, but is read as a pattern; write \[ for its bracket"
+            )));
+        }
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
         let glob = tree::glob(rest)?;
         let (files, mut gaps) = tree::files(folder, depth, |path| glob.is_match(path))?;

@@ -23,6 +23,10 @@ impl Observe for TestsPass {
         let mut command = process::command(&self.command)?;
         // With no terminal to read, runners do not enter watch mode or a debugger.
         command.stdin(Stdio::null());
+        // Only with -v does Go tell a skipped test from one that passed.
+        if Path::new(command.get_program()).file_stem().is_some_and(|name| name == "go") {
+            command.env("GOFLAGS", format!("{} -v", std::env::var("GOFLAGS").unwrap_or_default()));
+        }
         let mut console = Console::new()?;
         let ended = process::run(command, timeout(self.timeout)?, |stream, bytes| {
             console.push(stream, bytes);

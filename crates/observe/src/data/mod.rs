@@ -104,6 +104,9 @@ impl Node {
         match &*self.value {
             Value::Text(text) => Ok(text == expected),
             Value::Number(number) => Ok(same_number(number, expected.trim())),
+            // In any of YAML's spellings.
+            Value::Bool(value) => Ok(expected.eq_ignore_ascii_case(&value.to_string())),
+            Value::Null => Ok(expected == "~" || expected.eq_ignore_ascii_case("null")),
             _ => json::parse(&Source::new(Path::new(""), expected))
                 .map_or(Ok(false), |expected| self.equals(&expected)),
         }

@@ -99,6 +99,9 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
 fn mapping(children: &[Node], merged: &mut usize) -> Result<Value, String> {
     let pairs = children.as_chunks().0.iter().map(|[key, value]| (key.shown(4096), value.clone()));
     let (merges, mut members): (Vec<_>, Vec<_>) = pairs.partition(|(key, _)| key == "<<");
+    if let Some((_, second)) = merges.get(1) {
+        return Err(format!("line {}: the key << is repeated", second.line));
+    }
     for (_, node) in merges {
         let sources = if let Value::List(items) = &*node.value {
             items.as_slice()

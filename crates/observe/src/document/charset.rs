@@ -50,6 +50,8 @@ pub(crate) fn decode(
         .filter_map(|found| found.get(1));
     let labels =
         header.map(str::as_bytes).into_iter().chain(in_page.map(|label| label.as_bytes()).take(3));
+    let labels =
+        labels.chain(memchr::memmem::find(bytes, b"\x1b$B").map(|_| ISO_2022_JP.name().as_bytes()));
     let declared = labels
         .filter_map(Encoding::for_label)
         .filter(|&encoding| encoding.is_ascii_compatible() || encoding == ISO_2022_JP);

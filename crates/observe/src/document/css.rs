@@ -1,12 +1,12 @@
 //! What a page's own `style` elements and attributes do to the visibility of its text.
 //!
-//! There is no full cascade. A rule that hides an element holds unless another, under any media
-//! query, picks the same element by class or id and shows it.
+//! The screen's size is unknown, so under a media query a rule can show an element but not hide it.
 
 use cssparser::{ParseError, Parser, Token};
 use scraper::{ElementRef, Html, Selector};
 
 use crate::Error;
+use crate::quotation::{lowered, raised};
 
 /// The number of rules times the number of nodes.
 const MAX_WORK: usize = 200_000_000;
@@ -15,35 +15,36 @@ const MAX_WORK: usize = 200_000_000;
 pub(super) enum Display {
     None,
     Block,
+    /// A flex or grid container.
+    Flex,
     Inline,
 }
 
 /// The declarations that matter here. `None` is not declared.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Declared {
     pub(super) display: Option<Display>,
     pub(super) invisible: Option<bool>,
     pub(super) no_font_size: Option<bool>,
-    /// Transparent, moved off the page, or clipped to nothing.
+    /// Transparent, or moved off the page.
     pub(super) concealed: bool,
+    /// Clipped to nothing. In a sheet that is mostly a panel that opens on a click, and does not count.
+    pub(super) collapsed: bool,
+    pub(super) shift: Option<fn(char) -> char>,
+    important: bool,
 }
 
 impl Declared {
     fn parse(declarations: &str) -> Self {
-        let mut parts = declarations.split("/*");
-        let first = parts.next();
-        let plain: String = first
-            .into_iter()
-            .chain(parts.filter_map(|part| Some(part.split_once("*/")?.1)))
-            .collect();
-        let plain = plain.to_ascii_lowercase().replace("!important", "").replace("! important", "");
-        let value = |name: &str| {
-            plain
-                .rsplit(';')
+        let plain = without_comments(declarations).to_ascii_lowercase();
+        let written = |name: &str| {
+            let named = plain
+                .split(';')
                 .filter_map(|part| part.split_once(':'))
-                .find(|(key, _)| key.trim() == name)
-                .map(|(_, value)| value.trim())
+                .filter(|(key, _)| key.trim() == name);
+            named.map(|(_, value)| value).max_by_key(|value| value.contains('!'))
         };
+        let value = |name: &str| Some(written(name)?.split('!').next()?.trim());
         let number = |name| {
             value(name)?
                 .trim_end_matches(|c: char| c.is_alphabetic() || c == '%')
@@ -54,16 +55,17 @@ impl Declared {
 
         // Pages fade their content in from no opacity.
         let animated =
-            ["transform", "transition", "animation"].iter().any(|name| plain.contains(name));
+            ["transform", "transition", "animation"].into_iter().any(|name| value(name).is_some());
         let far_off = |name| number(name).is_some_and(|distance| distance <= -999.0);
         let placed = matches!(value("position"), Some("absolute" | "fixed"));
-        let clipped = value("overflow") == Some("hidden")
-            && ["height", "max-height", "width"].into_iter().any(is_zero);
+        let clips = value("overflow") == Some("hidden") && !plain.contains("padding");
         Self {
             display: value("display").map(|display| match display {
                 "none" => Display::None,
-                "inline" | "inline-block" | "inline-flex" | "contents" | "inherit" | "initial"
-                | "unset" => Display::Inline,
+                "flex" | "grid" | "inline-flex" | "inline-grid" => Display::Flex,
+                "inline" | "inline-block" | "contents" | "inherit" | "initial" | "unset" => {
+                    Display::Inline
+                }
                 _ => Display::Block,
             }),
             invisible: value("visibility")
@@ -72,21 +74,72 @@ impl Declared {
             concealed: (is_zero("opacity") && !animated)
                 || (placed && (far_off("left") || far_off("top")))
                 || far_off("text-indent")
-                || (clipped && !plain.contains("padding"))
                 || (value("color") == Some("transparent") && !plain.contains("background")),
+            collapsed: clips && ["height", "max-height", "width"].into_iter().any(is_zero),
+            shift: match value("vertical-align") {
+                Some("super") => Some(raised),
+                Some("sub") => Some(lowered),
+                _ => None,
+            },
+            important: ["display", "visibility"]
+                .into_iter()
+                .filter_map(written)
+                .any(|value| value.contains('!')),
         }
     }
 
-    fn hides(self) -> bool {
-        self.display == Some(Display::None) || self.invisible == Some(true) || self.concealed
+    /// For each of the three properties that another rule can undo, whether it hides.
+    fn hiding(self) -> [Option<bool>; 3] {
+        [self.display.map(|display| display == Display::None), self.invisible, self.no_font_size]
     }
+}
+
+fn without_comments(css: &str) -> String {
+    let mut parts = css.split("/*");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect()
+}
+
+/// Whether the rules under a media query or other at-rule apply on a screen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Applies {
+    Never,
+    Perhaps,
+    Always,
+}
+
+impl Applies {
+    fn under_media(queries: &str) -> Self {
+        let query = |query: &str| match query.trim().trim_start_matches("only ") {
+            "" | "all" | "screen" => Self::Always,
+            other if other.starts_with("print") => Self::Never,
+            _ => Self::Perhaps,
+        };
+        queries.split(',').map(query).max().unwrap_or(Self::Always)
+    }
+
+    fn under(at_rule: &str) -> Self {
+        match at_rule.strip_prefix("@media") {
+            Some(queries) => Self::under_media(queries),
+            None if at_rule.starts_with("@layer") => Self::Always,
+            None if at_rule.contains("keyframes") => Self::Never,
+            None => Self::Perhaps,
+        }
+    }
+}
+
+struct Rule {
+    selector: Selector,
+    declared: Declared,
+    /// Importance, then ids, classes and steps in the selector. Of equals the later wins.
+    rank: (bool, [usize; 3]),
 }
 
 #[derive(Default)]
 pub(super) struct Sheets {
-    hiding: Vec<(Selector, Declared)>,
-    /// The rules that could undo those.
-    showing: Vec<(Selector, Declared)>,
+    rules: Vec<Rule>,
+    /// Which of them hide something. Most elements match none, and need no cascade.
+    hiding: Vec<usize>,
 }
 
 impl Sheets {
@@ -98,12 +151,10 @@ impl Sheets {
             .filter_map(ElementRef::wrap)
             .filter(|element| element.value().name() == "style")
         {
-            let always = matches!(style.attr("media"), None | Some("" | "all" | "screen"));
-            sheets.read(&mut Parser::new(&style.text().collect::<String>()), always, 0);
+            let applies = Applies::under_media(style.attr("media").unwrap_or_default());
+            sheets.read(&mut Parser::new(&style.text().collect::<String>()), applies, 0);
         }
-        if (sheets.hiding.len() + sheets.showing.len()).saturating_mul(html.tree.nodes().len())
-            > MAX_WORK
-        {
+        if sheets.rules.len().saturating_mul(html.tree.nodes().len()) > MAX_WORK {
             return Err(Error::Unanswered(
                 "the page has too many style rules for its size".to_owned(),
             ));
@@ -111,25 +162,21 @@ impl Sheets {
         Ok(sheets)
     }
 
-    fn read(&mut self, css: &mut Parser<'_>, always: bool, depth: usize) {
+    fn read(&mut self, css: &mut Parser<'_>, applies: Applies, depth: usize) {
         let mut start = css.position();
         loop {
-            let end = css.position();
             match css.next() {
                 Err(_) => return,
                 Ok(Token::CurlyBracketBlock) => {
-                    let prelude = css.slice(start..end).trim();
+                    let prelude = without_comments(css.slice_from(start).trim_end_matches('{'));
+                    let prelude = prelude.trim();
                     let _ = css.parse_nested_block(|block| {
-                        if !prelude.contains('@') {
+                        if !prelude.starts_with('@') {
                             let from = block.position();
                             while block.next().is_ok() {}
-                            self.add(prelude, block.slice_from(from), always);
-                        } else if depth < 8 && !prelude.contains("keyframes") {
-                            self.read(
-                                block,
-                                always && matches!(prelude, "@media screen" | "@media all"),
-                                depth + 1,
-                            );
+                            self.add(prelude, Declared::parse(block.slice_from(from)), applies);
+                        } else if depth < 8 {
+                            self.read(block, applies.min(Applies::under(prelude)), depth + 1);
                         }
                         Ok::<_, ParseError<()>>(())
                     });
@@ -141,47 +188,56 @@ impl Sheets {
         }
     }
 
-    fn add(&mut self, selector: &str, declarations: &str, always: bool) {
-        let declared = Declared::parse(declarations);
-        // In a sheet, no height is mostly a panel that opens on a click.
-        let declared = Declared {
-            concealed: declared.concealed && !declarations.contains("height"),
-            ..declared
-        };
-        let shows = (declared.display.is_some() || declared.invisible.is_some())
-            && selector.contains(['.', '#', '[']);
-        let rules = match declared.hides() {
-            true if always => &mut self.hiding,
-            false if shows => &mut self.showing,
-            _ => return,
-        };
-        rules.extend(Selector::parse(selector).ok().map(|selector| (selector, declared)));
+    fn add(&mut self, selectors: &str, declared: Declared, applies: Applies) {
+        let hides = declared.concealed || declared.hiding().contains(&Some(true));
+        let needed = if hides { Applies::Always } else { Applies::Perhaps };
+        if applies < needed || !(hides || declared.hiding().contains(&Some(false))) {
+            return;
+        }
+        // One by one, since a selector that needs a pointer (`:hover`) does not parse, and never applies.
+        let mut depth = 0;
+        let parts = selectors.split(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == ',' && depth == 0
+        });
+        for text in parts {
+            let Ok(selector) = Selector::parse(text) else { continue };
+            let names = text
+                .split([' ', '>', '+', '~'])
+                .filter(|step| step.starts_with(char::is_alphabetic))
+                .count();
+            let rank = (
+                declared.important,
+                [text.matches('#').count(), text.matches(['.', '[', ':']).count(), names],
+            );
+            self.hiding.extend(hides.then_some(self.rules.len()));
+            self.rules.push(Rule { selector, declared, rank });
+        }
     }
 
-    pub(super) fn for_element(&self, element: ElementRef<'_>) -> Declared {
+    /// `inherits_no_size` says that the parent's font size is 0, which a rule may undo.
+    pub(super) fn for_element(&self, element: ElementRef<'_>, inherits_no_size: bool) -> Declared {
         // A page that hides all of itself shows itself again by script.
         if matches!(element.value().name(), "html" | "body") {
             return Declared::default();
         }
-        let mut result = element.attr("style").map(Declared::parse).unwrap_or_default();
-        let undone = |undoes: fn(&Declared) -> bool| {
-            self.showing.iter().any(|(selector, other)| undoes(other) && selector.matches(&element))
-        };
-        for (_, rule) in self.hiding.iter().filter(|(selector, _)| selector.matches(&element)) {
-            if rule.display == Some(Display::None)
-                && result.display.is_none()
-                && !undone(|other| other.display.is_some())
-            {
-                result.display = Some(Display::None);
-            }
-            if rule.invisible == Some(true)
-                && result.invisible.is_none()
-                && !undone(|other| other.invisible.is_some())
-            {
-                result.invisible = Some(true);
-            }
-            result.concealed |= rule.concealed;
+        let own = element.attr("style").map(Declared::parse).unwrap_or_default();
+        if !inherits_no_size
+            && !self.hiding.iter().any(|&index| self.rules[index].selector.matches(&element))
+        {
+            return own;
         }
-        result
+        let mut matching: Vec<_> =
+            self.rules.iter().filter(|rule| rule.selector.matches(&element)).collect();
+        matching.sort_by_key(|rule| rule.rank);
+        let mut cascade: Vec<_> = matching.into_iter().map(|rule| rule.declared).collect();
+        cascade.insert(cascade.partition_point(|rule| own.important || !rule.important), own);
+        Declared {
+            display: cascade.iter().rev().find_map(|rule| rule.display),
+            invisible: cascade.iter().rev().find_map(|rule| rule.invisible),
+            no_font_size: cascade.iter().rev().find_map(|rule| rule.no_font_size),
+            concealed: cascade.iter().any(|rule| rule.concealed),
+            ..own
+        }
     }
 }

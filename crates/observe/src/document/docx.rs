@@ -134,6 +134,11 @@ impl Writer {
                     _ => None,
                 };
             }
+            "position" => match attribute("val").and_then(|shift| shift.parse::<i32>().ok()) {
+                Some(4..) => self.run.shift = Some(raised),
+                Some(..=-4) => self.run.shift = Some(lowered),
+                _ => {}
+            },
             "t" => self.in_text = true,
             "tab" | "ptab" => self.write("\t"),
             "br" | "cr" => self.write("\n"),
@@ -141,10 +146,13 @@ impl Writer {
             "softHyphen" => self.write("\u{ad}"),
             // A symbol's meaning depends on its font, and it may be a sign.
             "sym" => self.write("\u{fffd}"),
-            // In an equation, the parts of a power or a fraction must not read as one number.
+            // In an equation, the parts of a power, fraction, root or bracket must not read as one number.
             "sup" => self.write("^"),
             "sub" => self.write("_"),
+            "num" => self.write(" "),
             "den" => self.write("/"),
+            "rad" => self.write("√"),
+            "d" => self.write("("),
             _ => {}
         }
     }
@@ -152,6 +160,7 @@ impl Writer {
     fn close(&mut self, name: &str) {
         match name {
             "t" => self.in_text = false,
+            "d" => self.write(")"),
             "p" => self.view.end_block(),
             "style" => self.hidden_styles.extend(self.style.take().filter(|_| self.run.hidden)),
             _ => {}

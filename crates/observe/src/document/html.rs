@@ -118,6 +118,8 @@ struct Style {
     invisible: bool,
     no_font_size: bool,
     block: bool,
+    /// Its children are blocks, whatever their names.
+    lays_out_blocks: bool,
     keeps_spaces: bool,
     shift: Option<fn(char) -> char>,
 }
@@ -127,9 +129,11 @@ impl Style {
         if self.removed {
             return self;
         }
-        let (name, css) = (element.value().name(), sheets.for_element(element));
+        let (name, css) = (element.value().name(), sheets.for_element(element, self.no_font_size));
         let removed = is_among(UNSEEN, name)
             || element.attr("hidden").is_some_and(|value| value != "until-found")
+            || element.attr("popover").is_some()
+            || (name != "svg" && element.attr("display") == Some("none"))
             || (name == "dialog" && element.attr("open").is_none())
             || (name == "title"
                 && element
@@ -137,7 +141,8 @@ impl Style {
                     .and_then(ElementRef::wrap)
                     .is_some_and(|parent| parent.value().name() != "head"))
             || css.display == Some(Display::None)
-            || css.concealed;
+            || css.concealed
+            || css.collapsed;
         let by_name = !is_among(INLINE, name)
             && !name.contains(['-', ':'])
             && !is_among("img input link meta picture source", name);
@@ -149,12 +154,15 @@ impl Style {
                 .no_font_size
                 .unwrap_or(self.no_font_size && element.attr("class").is_none()),
             // A cell never runs into the next, whatever the style sheet says.
-            block: by_name || css.display == Some(Display::Block),
+            block: by_name
+                || self.lays_out_blocks
+                || matches!(css.display, Some(Display::Block | Display::Flex)),
+            lays_out_blocks: css.display == Some(Display::Flex),
             keeps_spaces: self.keeps_spaces || is_among("pre textarea xmp listing", name),
             shift: match name {
                 "sup" => Some(raised),
                 "sub" => Some(lowered),
-                _ => self.shift,
+                _ => css.shift.or(self.shift),
             },
         }
     }
@@ -200,12 +208,9 @@ impl Writer {
         if std::mem::take(&mut self.at_edge) && starts_word {
             view.text.push(MAYBE_SPACE);
         }
-        if style.shift.is_some()
-            && view.text.ends_with(char::is_numeric)
-            && text.len() == 1
-            && text.starts_with(char::is_alphabetic)
-        {
-            view.text.push('^');
+        // One raised letter is a power after a digit, and a footnote's mark after a word.
+        if style.shift.is_some() && text.len() == 1 && text.starts_with(char::is_alphabetic) {
+            view.text.push(if view.text.ends_with(char::is_numeric) { '^' } else { MAYBE_SPACE });
         }
         for (line, part) in (line..).zip(text.split_inclusive('\n')) {
             view.push(line, "");

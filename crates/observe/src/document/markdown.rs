@@ -2,14 +2,13 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{View, html, plain};
 use crate::Error;
-
-/// Takes the place of a line that the typed view leaves out. No quotation runs across it.
-const WITHHELD: &str = "\u{fffc}\n";
+use crate::quotation::UNREAD;
 
 pub(super) fn read(text: &str) -> Result<[View; 2], Error> {
     let ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
@@ -19,17 +18,33 @@ pub(super) fn read(text: &str) -> Result<[View; 2], Error> {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
     let parser = Parser::new_ext(text, options);
-    // `[//]: # (words)` is how comments are written without HTML.
-    let comments =
-        parser.reference_definitions().iter().filter(|(_, link)| matches!(&*link.dest, "" | "#"));
-    let comments: Vec<_> = comments
-        .flat_map(|(_, link)| line_at(link.span.start)..=line_at(link.span.end - 1))
-        .collect();
+    // A line that yields nothing is a link's definition, or a comment written as one: `[//]: # (words)`.
+    let mut quotable = vec![false; ends.len() + 2];
+    let mut allow = |range: &Range<usize>| {
+        quotable[line_at(range.start) as usize
+            ..=line_at(range.end.saturating_sub(1).max(range.start)) as usize]
+            .fill(true)
+    };
+    parser
+        .reference_definitions()
+        .iter()
+        .filter(|(_, link)| !matches!(&*link.dest, "" | "#"))
+        .for_each(|(_, link)| allow(&link.span));
 
     // Rendering to HTML lets one reader decide what is hidden, in Markdown's raw HTML too.
     let line = Cell::new(1);
     let mut rendered = Rendered { line: &line, pieces: Vec::new() };
     let events = parser.into_offset_iter().map(|(event, range)| {
+        let container = matches!(
+            event,
+            Event::End(_)
+                | Event::Start(
+                    Tag::List(_) | Tag::Item | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_)
+                )
+        );
+        if !container {
+            allow(&range);
+        }
         line.set(line_at(if matches!(event, Event::End(_)) {
             range.end.saturating_sub(1)
         } else {
@@ -39,14 +54,13 @@ pub(super) fn read(text: &str) -> Result<[View; 2], Error> {
     });
     pulldown_cmark::html::write_html_fmt(&mut rendered, events)
         .map_err(|error| Error::Unanswered(error.to_string()))?;
-    let mut page = html::read(rendered.pieces.iter().map(|(line, html)| (*line, html.as_str())))?;
+    let page = html::read(rendered.pieces.iter().map(|(line, html)| (*line, html.as_str())))?;
 
-    page.unseen_lines.extend(comments);
-    let lines = (1..).zip(text.split_inclusive('\n'));
-    let mut typed =
-        plain::read(lines.map(
-            |(number, line)| if page.unseen_lines.contains(&number) { WITHHELD } else { line },
-        ));
+    let withheld = format!("{UNREAD}\n");
+    let mut typed = plain::read((1..).zip(text.split_inclusive('\n')).map(|(number, line)| {
+        let is_comment = !quotable[number as usize] && line.contains(char::is_alphabetic);
+        if is_comment || page.unseen_lines.contains(&number) { &withheld } else { line }
+    }));
     typed.has_markup = true;
     Ok([page.view, typed])
 }

@@ -121,12 +121,18 @@ pub(crate) fn read(
 }
 
 fn text_format(text: &str, extension: &str, media_type: &str) -> Format {
-    let first_tag = first_tag(text);
-    let opens_with = |tags: &str| tags.split(' ').any(|tag| first_tag.eq_ignore_ascii_case(tag));
+    let opening = first_tag(text);
+    let opens_with = |tags: &str| tags.split(' ').any(|tag| opening.eq_ignore_ascii_case(tag));
     // A name such as `App.vue` or `pom.xml` is believed. These say little about the content.
-    let vague = matches!(extension, "" | "txt" | "pdf" | "docx" | "download" | "tmp");
+    let vague = matches!(
+        extension,
+        "" | "txt" | "pdf" | "docx" | "download" | "tmp" | "php" | "asp" | "aspx" | "jsp" | "cfm"
+    );
+    // A server's warning may come before the page.
+    let has_late_start =
+        || text.lines().take(4).any(|line| first_tag(line).eq_ignore_ascii_case("html"));
     let has_fragment = opens_with(
-        "head body meta title link script style div p h1 h2 h3 table ul ol article section main",
+        "head body meta title link script style div p h1 h2 h3 table ul ol article section main span a b br form nav header",
     );
     if opens_with("html")
         || media_type.contains("html")
@@ -137,7 +143,7 @@ fn text_format(text: &str, extension: &str, media_type: &str) -> Format {
         || media_type.contains("markdown")
     {
         Format::Markdown
-    } else if vague && has_fragment && text.trim_end().ends_with('>') {
+    } else if vague && (has_fragment || has_late_start()) && text.trim_end().ends_with('>') {
         Format::Html
     } else if vague && markdown::resembles(text) {
         Format::Markdown

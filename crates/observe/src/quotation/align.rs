@@ -143,7 +143,8 @@ fn compare_gaps(
             && (LOOSE.contains(last) || LOOSE.contains(next) || gaps[0].contains(MAYBE_SPACE));
         let unspaced =
             (is_unspaced(last) || is_unspaced(next)) && !(last.is_numeric() && next.is_numeric());
-        a.space_before == b.space_before || loose || raised || unspaced
+        let wrapped = last == '/' && gaps.iter().any(|gap| gap.starts_with('\n'));
+        a.space_before == b.space_before || wrapped || loose || raised || unspaced
     } else {
         // `--` is how a typewriter spells a long dash.
         let spells = |long: Shape, typed: Shape| {

@@ -52,7 +52,7 @@ fn splits(text: &str, at: usize) -> bool {
 
     let clings = gap::is_dash(last)
         && !matches!(last, '—' | '―')
-        && !earlier.ends_with(|c| is_word(c) || gap::is_dash(c));
+        && !earlier.ends_with(|c| (is_word(c) && !is_unspaced(c)) || gap::is_dash(c));
     let signed =
         (clings || last == '±' || before.trim_end().ends_with('−')) && begins_number(&after);
     let inside = (joins(earlier, last, &after) && !may_begin(earlier, last, &after))
@@ -78,12 +78,12 @@ fn may_end(joint: char, right: &str) -> bool {
     is_apostrophe(joint) && right.strip_prefix('s').is_some_and(|rest| !rest.starts_with(is_word))
 }
 
-fn is_apostrophe(c: char) -> bool {
-    matches!(c, '\'' | '’' | '´' | '`')
+pub(super) fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´' | '`')
 }
 
 /// Whether `joint` holds one word or number together, beyond what [`token::splits`] knows of code:
-/// `non-toxic`, `can't`, `2,5`, `10:30`, `3–5`, `754 600`.
+/// `non-toxic`, `can't`, `2,5`, `10:30`, `3–5`, `754 600`, `1 1/2`.
 fn joins(left: &str, joint: char, right: &str) -> bool {
     let (Some(last), Some(next)) = (left.chars().next_back(), right.chars().next()) else {
         return false;
@@ -91,13 +91,15 @@ fn joins(left: &str, joint: char, right: &str) -> bool {
     let digits = last.is_numeric() && next.is_numeric();
     let words = [last, next].into_iter().all(|c| is_word(c) && !is_unspaced(c));
     match joint {
-        ',' | ':' | '/' | '⁄' | '–' | '−' | '⁻' | '·' => digits,
+        ',' | ':' | '/' | '⁄' | '–' | '−' | '⁻' | '·' | '٫' | '٬' => digits,
         '^' => last.is_numeric(),
         ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' => {
             let lead = left.trim_end_matches(|c: char| c.is_ascii_digit());
             let group = right.len() - right.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-            (1..=3).contains(&(left.len() - lead.len()))
-                && group == 3
+            let thousands = group == 3 && left.len() - lead.len() <= 3;
+            let fraction = group == 1 && right[group..].starts_with(['/', '⁄']);
+            digits
+                && (thousands || fraction)
                 && !lead.ends_with(|c| is_word(c) || c == '.' || c == ',')
         }
         _ => words && (gap::is_hyphen(joint) || is_apostrophe(joint)),
@@ -109,8 +111,8 @@ fn begins_number(text: &str) -> bool {
     text.trim_start_matches(['$', '£', '€', '¥', '.']).starts_with(char::is_numeric)
 }
 
-/// `text` without invisible characters, and with words that are broken over lines put together.
-fn as_read(mut text: &str) -> String {
+/// `text` without invisible characters or full-width forms, and with words that are broken over lines put together.
+pub(super) fn as_read(mut text: &str) -> String {
     let mut read = String::new();
     while !text.is_empty() {
         let (glyphs, rest) = text.split_at(text.find(gap::holds).unwrap_or(text.len()));
@@ -122,5 +124,10 @@ fn as_read(mut text: &str) -> String {
         );
         text = rest;
     }
-    read
+    let narrow = |c: char| {
+        char::from_u32(u32::from(c).wrapping_sub(0xfee0))
+            .filter(char::is_ascii_graphic)
+            .unwrap_or(c)
+    };
+    read.chars().map(narrow).collect()
 }

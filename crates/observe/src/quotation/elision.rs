@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use text::token::{is_unspaced, is_word};
+use text::token::is_word;
 
-use super::BLOCK;
+use super::{BLOCK, UNREAD, edge, gap};
 
 /// Longest first, so that brackets go with their dots.
 const ELLIPSES: &[&str] =
@@ -116,10 +116,12 @@ pub(super) fn chain(
 }
 
 fn negation_between(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
-    // From one character earlier, since the last fragment may itself end its sentence.
-    let from = text.floor_char_boundary(omitted.start.saturating_sub(1));
-    if sentence_ends(text, from..omitted.end).next().is_none() {
-        return has_negation(&text[omitted.clone()]).then_some(omitted);
+    let Some(first_end) = first_end(text, omitted.clone()) else { return negated(text, omitted) };
+    let last_end = sentence_ends(text, omitted.clone()).last().unwrap_or(first_end);
+    // The quotation reads on as one sentence, so all that it drops of the two that it joins counts.
+    if first_end > omitted.start && text[omitted.end..].starts_with(char::is_lowercase) {
+        return negated(text, omitted.start..first_end)
+            .or_else(|| negated(text, last_end..omitted.end));
     }
     negation_after(text, omitted.clone()).or_else(|| negation_before(text, omitted))
 }
@@ -129,12 +131,7 @@ fn negation_after(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
     let near = words(&text[omitted.clone()])
         .nth(NEAR - 1)
         .map_or(omitted.end, |word| omitted.start + word.end);
-    let from = text[..omitted.start].trim_end_matches(is_closer).len().saturating_sub(1);
-    let end = sentence_ends(text, text.floor_char_boundary(from)..near)
-        .next()
-        .unwrap_or(near)
-        .max(omitted.start);
-    has_negation(&text[omitted.start..end]).then_some(omitted.start..end)
+    negated(text, omitted.start..first_end(text, omitted.start..near).unwrap_or(near))
 }
 
 /// A negation in the last words of `omitted`, if they begin the sentence that the quotation joins.
@@ -142,30 +139,39 @@ fn negation_before(text: &str, omitted: Range<usize>) -> Option<Range<usize>> {
     let from = text.ceil_char_boundary(omitted.end.saturating_sub(200)).max(omitted.start);
     let from = sentence_ends(text, from..omitted.end).last().unwrap_or(from);
     let words: Vec<_> = words(&text[from..omitted.end]).collect();
-    let start = from + words.get(words.len().saturating_sub(NEAR))?.start;
-    has_negation(&text[start..omitted.end]).then_some(start..omitted.end)
+    negated(text, from + words.get(words.len().saturating_sub(NEAR))?.start..omitted.end)
 }
 
-fn has_negation(text: &str) -> bool {
+/// Where the sentence that is cut at the start of `omitted` ends, which may be right there.
+fn first_end(text: &str, omitted: Range<usize>) -> Option<usize> {
+    let last_quoted = text.floor_char_boundary(
+        text[..omitted.start].trim_end_matches(is_closer).len().saturating_sub(1),
+    );
+    sentence_ends(text, last_quoted..omitted.end).next().map(|end| end.max(omitted.start))
+}
+
+/// `range`, if it has a negation, or stands for text that could not be read and may have one.
+fn negated(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let passage =
+        edge::as_read(&text[range.clone()]).to_lowercase().replace(edge::is_apostrophe, "'");
     let is_negation = |word: &str| {
-        let word = word.to_lowercase().replace('’', "'").replace('\u{ad}', "");
         word.ends_with("n't")
             || word.starts_with("n'")
             || NEGATIONS.split(' ').any(|negation| negation == word.trim_matches('\''))
     };
-    NEGATING_PARTS.iter().any(|part| text.contains(part))
-        || words(text).any(|word| is_negation(&text[word]))
+    // A hyphen may have broken a word (`nev-er`) or joined two (`not-so`).
+    let has_word = |passage: &str| words(passage).any(|word| is_negation(&passage[word]));
+    let has_part =
+        passage.contains(UNREAD) || NEGATING_PARTS.iter().any(|part| passage.contains(part));
+    (has_part || has_word(&passage) || has_word(&passage.replace(gap::is_hyphen, "")))
+        .then_some(range)
 }
 
 /// Runs of letters and apostrophes. In a script without spaces, each character is a word.
-pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at + text[at..].find(is_word)?;
-        let ends = |c: char| is_unspaced(c) || !(is_word(c) || matches!(c, '\'' | '’' | '\u{ad}'));
-        let length = text[start..].find(ends).unwrap_or(text.len() - start);
-        at = text.ceil_char_boundary(start + length.max(1));
-        Some(start..at)
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_letter = |c: char| c != '_' && is_word(c);
+    super::runs(text, is_letter, move |c| {
+        is_letter(c) || edge::is_apostrophe(c) || c == gap::SOFT_HYPHEN
     })
 }
 
@@ -176,7 +182,9 @@ fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize>
         let (before, after) =
             (&text[..range.start + offset], &text[range.start + offset + c.len_utf8()..]);
         let ends = match c {
-            '。' | '！' | '？' | BLOCK => true,
+            '。' | '！' | '？' => true,
+            BLOCK | '\n' if before.trim_end().ends_with([':', ',', ';']) => false,
+            BLOCK => true,
             '\n' => after.trim_start_matches([' ', '\t']).starts_with('\n'),
             '.' | '!' | '?' => {
                 let rest = after.trim_start_matches(is_closer);
@@ -185,7 +193,8 @@ fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize>
                     && (word.len() == 1
                         || word == "vs"
                         || ((2..=4).contains(&word.len()) && is_title(word)));
-                let goes_on = rest.trim_start().starts_with(char::is_lowercase);
+                let goes_on =
+                    rest.trim_start().starts_with(|c: char| c.is_lowercase() || c.is_numeric());
                 (rest.is_empty() || rest.starts_with(char::is_whitespace))
                     && !abbreviated
                     && !goes_on
@@ -198,8 +207,8 @@ fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize>
 
 fn is_title(word: &str) -> bool {
     [
-        "Dr", "Mr", "Mrs", "Ms", "Prof", "St", "No", "Nr", "Fig", "Inc", "Ltd", "Co", "Corp",
-        "Gen", "Gov", "Sen", "Rep", "Jr", "Sr", "Art", "Sec", "Vol",
+        "Dept", "Dr", "Mr", "Mt", "Rev", "Mrs", "Ms", "Prof", "St", "No", "Nr", "Fig", "Inc",
+        "Ltd", "Co", "Corp", "Gen", "Gov", "Sen", "Rep", "Jr", "Sr", "Art", "Sec", "Vol",
     ]
     .contains(&word)
 }

@@ -28,6 +28,9 @@ pub(crate) const BLOCK: char = '\u{2029}';
 /// Stands where a document may or may not show a space. A noncharacter, so no real text has it.
 pub(crate) const MAYBE_SPACE: char = '\u{fdd0}';
 
+/// Stands for text that could not be read, or must not be quoted.
+pub(crate) const UNREAD: char = '\u{fffc}';
+
 /// A quotation that has something to find.
 pub(crate) struct Quotation<'a> {
     whole: Fragment<'a>,
@@ -133,4 +136,22 @@ impl<'a> Fragment<'a> {
             Some(Match { parts: vec![range], foldings })
         })
     }
+}
+
+/// Each run of characters that `begins` and `continues`. In a script without spaces, each character
+/// is a run of its own.
+fn runs(
+    text: &str,
+    begins: impl Fn(char) -> bool,
+    continues: impl Fn(char) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text[at..].find(&begins)?;
+        let length = text[start..]
+            .find(|c| !continues(c) || text::token::is_unspaced(c))
+            .unwrap_or(text.len() - start);
+        at = text.ceil_char_boundary(start + length.max(1));
+        Some(start..at)
+    })
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
-use text::token::is_unspaced;
 
 use super::{MAYBE_SPACE, glyph};
 
@@ -113,15 +112,8 @@ fn best_window(text: &str, wanted: &HashMap<String, usize>, length: usize) -> (u
 
 /// What stands between spaces. In a script without them, each character is a word.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_space = |c: char| c.is_whitespace() || c == MAYBE_SPACE;
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at + text[at..].find(|c| !is_space(c))?;
-        let length =
-            text[start..].find(|c| is_space(c) || is_unspaced(c)).unwrap_or(text.len() - start);
-        at = text.ceil_char_boundary(start + length.max(1));
-        Some(start..at)
-    })
+    let is_ink = |c: char| !c.is_whitespace() && c != MAYBE_SPACE;
+    super::runs(text, is_ink, is_ink)
 }
 
 /// A word without its typography, but with its dashes and raised digits.

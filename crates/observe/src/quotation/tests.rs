@@ -99,6 +99,11 @@ fn a_match_stays_out_of_words_and_numbers() {
         ("about 10² cells", "about 10"),
         ("about 10⁻²", "about 10"),
         ("接受250毫克", "50毫克"),
+        ("温度为－５度", "5度"),
+        ("价格为１２．５元", "５元"),
+        ("مبلغ ١٢٫٥", "مبلغ ١٢"),
+        ("1.5e+10 g", "10 g"),
+        ("take 1 1/2 now", "take 1"),
     ] {
         assert!(find(source, quote).is_none(), "{quote:?} in {source:?}");
     }
@@ -147,6 +152,17 @@ fn an_elision_keeps_order_and_negations() {
         "Mil ... safe",
     ] {
         assert!(find(source, quote).is_none(), "{quote}");
+    }
+    for source in [
+        "It is _not_ safe.",
+        "It is nev-\ner safe.",
+        "It is, as isnʼt clear, safe.",
+        "It is, at approx. 5 mg and in most cases, not thought by us to be safe.",
+        "It is, says Univ. Hospital staff in all cases, not thought by us to be safe.",
+        "It is, in all of the cases, not any of these three things:\u{2029}safe",
+        "It is \u{fffc} safe.",
+    ] {
+        assert!(find(source, "It is ... safe").is_none(), "{source}");
     }
     assert!(find("这种药物对儿童不安全。", "这种药物……安全").is_none());
     assert!(["...", " … ", "[…] - .", ""].into_iter().all(|quote| Quotation::new(quote).is_none()));

@@ -117,6 +117,8 @@ mod tests {
             ("vitest-fail", (2, 1, 1, false)),
             ("vitest-none", (0, 0, 0, false)),
             ("vitest-unhandled", (3, 0, 2, true)),
+            ("node-suite", (1, 0, 0, true)),
+            ("go-list", (0, 0, 0, false)),
             ("node-pass", (2, 0, 2, false)),
             ("node-fail", (2, 1, 1, false)),
             ("maven-pass", (2, 0, 1, false)),

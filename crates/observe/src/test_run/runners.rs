@@ -22,6 +22,7 @@ enum Meaning {
     Count,
     GoTest,
     GoPackage,
+    /// A warning, or a name that `-list` printed: the package that follows ran nothing.
     GoNoTests,
     GoEvent,
 }
@@ -40,12 +41,14 @@ const LINES: &[(&str, Meaning, &str)] = &[
     ("pytest", Start, r"^=+ test session starts =+$"),
     ("pytest", Summary, r"^(?:=+ )?((?:\d+ (?:subtests )?(?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|rerun)(?:, )?)+)(?:, .*)? in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?(?: =+)?$"),
     ("pytest", Summary, r"^(?:=+ )?(?:no tests ran|(?:no|[\d/]+) tests? collected.*) in [\d.]+s(?: =+)?$"),
-    ("pytest", Trouble, r"^(?:!{3,} .*(?:Interrupt|Exit|stopping after)|INTERNALERROR>)"),
+    ("pytest", Trouble, r"^(?:!{3,} .*(?:Interrupt|Exit|stopping after)|INTERNALERROR>|(?:FAILED|ERROR) \S+\.py(?:::|$| - ))"),
     ("unittest", Total, r"^Ran (\d+) tests? in [\d.]+s$"),
     ("unittest", Exceptions, r"^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$"),
-    ("go", GoTest, r"^--- (PASS|FAIL|SKIP): "),
+    // After anything that the test printed without a line end, but not indented, as subtests are.
+    ("go", GoTest, r"^(?:[^{].*\S|[^{\s])?--- (PASS|FAIL|SKIP): "),
     ("go", GoPackage, r"^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(.*)"),
-    ("go", GoNoTests, r"^(?:testing: warning: no tests to run|\?\s+\S+\s+\[no test files\])$"),
+    ("go", GoNoTests, r"^(?:testing: warning: no tests to run|Test\w*)$"),
+    ("go", Summary, r"^\?\s+\S+\s+\[no test files\]$"),
     ("go", Summary, r"^FAIL\s+\S+\s+(?:[\d.]+s|\[.* failed\])$"),
     ("go", Trouble, r"^FAIL(?:\s+\S+\s+(?:[\d.]+s|\[.* failed\]))$"),
     ("go", GoEvent, r#"^\{.*"Action":"output""#),
@@ -57,6 +60,7 @@ const LINES: &[(&str, Meaning, &str)] = &[
     ("vitest", Trouble, r"^ *(?:Test Files  \d+ failed|Type Errors  \d+ failed|Errors  \d+ errors?$)"),
     ("node", Total, r"^[#ℹ] tests (\d+)$"),
     ("node", Count, r"^[#ℹ] ((?:pass|fail|cancelled|skipped|todo) \d+)$"),
+    ("node", Trouble, r"^(?:not ok \d+ - [^#]*|✖ .* \([\d.]+ms\))$"),
     // The line for each class goes on with its time, and is left out.
     ("maven", Exceptions, r"^(?:\[\w+\] )?(Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+)(?:, Flakes: \d+)?$"),
     ("maven", Summary, r"^\[INFO\] (?:No tests to run|Tests are skipped)\.$"),
@@ -141,10 +145,7 @@ impl Summaries {
                 self.go.packages += u64::from(!empty);
                 self.run.runners.insert(runner);
             }
-            GoNoTests => {
-                self.go.next_is_empty = line.starts_with("testing");
-                self.run.runners.insert(runner);
-            }
+            GoNoTests => self.go.next_is_empty = true,
             GoEvent => {
                 let event: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
                 self.read(event["Output"].as_str().unwrap_or_default().trim_end());

@@ -124,9 +124,14 @@ impl Fetcher {
                 _ => {
                     let encoding = header("content-encoding")
                         .filter(|name| !matches!(name.as_str(), "" | "identity"));
+                    let content_type =
+                        header("content-type").unwrap_or_default().to_ascii_lowercase();
+                    let mut parts = content_type.split(';').map(str::trim);
+                    let media_type = parts.next().filter(|name| !name.is_empty()).map(String::from);
+                    let charset = parts.find_map(|part| {
+                        Some(part.strip_prefix("charset=")?.trim_matches('"').to_owned())
+                    });
                     let body = response.into_body();
-                    let media_type = body.mime_type().map(|name| name.trim().to_ascii_lowercase());
-                    let charset = body.charset().map(|name| name.trim_matches('"').to_owned());
                     return Ok(Reply { url, status, media_type, charset, encoding, body });
                 }
             }

@@ -14,6 +14,8 @@ use hayro_interpret::{
     interpret_page,
 };
 
+use crate::quotation::UNREAD;
+
 /// Glyphs are measured in thousandths of their font's size.
 const EM: f64 = 1000.0;
 /// What stands for a glyph whose character the file does not give.
@@ -31,6 +33,13 @@ pub(super) struct Mark {
     pub(super) width: f64,
     /// Drawn with no ink, as the recognised text of a scan is.
     inkless: bool,
+    covered: bool,
+}
+
+impl Mark {
+    pub(super) fn centre(&self) -> Point {
+        self.origin + self.direction * self.width / 2.0 + self.direction.turn_90() * self.size / 3.0
+    }
 }
 
 /// The visible glyphs in the order of drawing, and whether they are all the words on the page.
@@ -45,11 +54,17 @@ pub(super) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> (Vec<Ma
     let settings = InterpreterSettings { warning_sink, ..InterpreterSettings::default() };
     let mut context =
         Context::new(page.initial_transform(false).to_kurbo(), sheet, cache, page.xref(), settings);
-    let mut canvas = Canvas { clips: vec![sheet], ..Canvas::default() };
+    let mut canvas = Canvas { clips: vec![(sheet, true)], ..Canvas::default() };
     interpret_page(page, &mut context, &mut canvas);
 
     let Canvas { mut marks, images, curves, .. } = canvas;
     marks.retain(|mark| !mark.inkless || images.iter().any(|image| image.contains(mark.origin)));
+    // What was covered leaves a hole that no quotation runs across, unless other text took its place.
+    let shown: Vec<_> = marks.iter().filter(|mark| !mark.covered).map(Mark::centre).collect();
+    marks.retain(|mark| {
+        !mark.covered || shown.iter().all(|other| other.distance(mark.centre()) > mark.size / 2.0)
+    });
+    marks.iter_mut().filter(|mark| mark.covered).for_each(|hole| hole.text = UNREAD.into());
     let unknown = marks.iter().filter(|mark| mark.text == UNKNOWN).count();
     let pictured: f64 = images.iter().map(|image| image.intersect(sheet).area()).sum();
     let scanned = match marks.iter().filter(|mark| !mark.text.trim().is_empty()).count() {
@@ -71,20 +86,28 @@ struct Canvas {
     /// How many filled shapes have curves, as letters drawn in outline do.
     curves: usize,
     /// The bounds of the page and of each clip within it.
-    clips: Vec<Rect>,
-    opacities: Vec<f32>,
+    /// Each says whether the clip fills its bounds.
+    clips: Vec<(Rect, bool)>,
+    /// The opacity of each open group, and whether it has no mask or blending.
+    groups: Vec<(f32, bool)>,
 }
 
 impl Canvas {
     fn shows(&self, at: Point, size: f64, paint: &Paint<'_>, mode: &DrawMode) -> bool {
-        let inside =
-            self.clips.last().is_some_and(|clip| clip.inflate(size / 2.0, size / 2.0).contains(at));
+        let inside = self
+            .clips
+            .last()
+            .is_some_and(|(clip, _)| clip.inflate(size / 2.0, size / 2.0).contains(at));
         let [red, green, blue, alpha] = rgba(paint);
-        let faint = alpha < 8 || self.opacities.iter().any(|&opacity| opacity < 0.03);
+        let faint = alpha < 8 || self.groups.iter().any(|&(opacity, _)| opacity < 0.03);
         let white = red.min(green).min(blue) > 250 && !matches!(mode, DrawMode::FillAndStroke(..));
         let lost = faint || (white && !self.backdrops.iter().any(|backdrop| backdrop.contains(at)));
         inside && size >= 1.0 && (matches!(mode, DrawMode::Invisible) || !lost)
     }
+}
+
+fn is_rectangle(path: &BezPath) -> bool {
+    path.elements().len() <= 6 && path.area().abs() > 0.99 * path.bounding_box().area()
 }
 
 /// A pattern counts as black.
@@ -130,16 +153,34 @@ impl<'a> Device<'a> for Canvas {
                 size,
                 width,
                 inkless: matches!(mode, DrawMode::Invisible),
+                covered: false,
             });
         }
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        if !matches!(mode, DrawMode::Stroke(_))
-            && rgba(&props.paint)[..3].iter().any(|&channel| channel <= 250)
-        {
-            self.backdrops.push(props.transform.transform_rect_bbox(path.bounding_box()));
+        if matches!(mode, DrawMode::Stroke(_) | DrawMode::Invisible) {
+            return;
+        }
+        let (path, [red, green, blue, alpha]) = (props.transform * path, rgba(&props.paint));
+        if red.min(green).min(blue) <= 250 {
+            self.backdrops.push(path.bounding_box());
             self.curves += usize::from(path.elements().len() > 6);
+        }
+        // Text is redacted and whited out by drawing a box over it.
+        let plain = matches!(props.paint, Paint::Color(_))
+            && props.soft_mask.is_none()
+            && props.blend_mode == BlendMode::Normal;
+        let opaque = plain
+            && alpha == u8::MAX
+            && self.groups.iter().all(|&(opacity, plain)| plain && opacity >= 1.0);
+        if let Some((clip, true)) = self.clips.last().filter(|_| opaque && is_rectangle(&path)) {
+            let cover = path.bounding_box().intersect(*clip);
+            for mark in self.marks.iter_mut().filter(|mark| {
+                cover.contains(mark.centre()) && cover.size().min_side() > mark.width / 2.0
+            }) {
+                mark.covered = true;
+            }
         }
     }
 
@@ -155,8 +196,10 @@ impl<'a> Device<'a> for Canvas {
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        let bounds = clip.path.bounding_box();
-        self.clips.push(self.clips.last().map_or(bounds, |outer| outer.intersect(bounds)));
+        let (bounds, exact) = (clip.path.bounding_box(), is_rectangle(&clip.path));
+        let within =
+            |&(outer, outer_exact): &(Rect, bool)| (outer.intersect(bounds), outer_exact && exact);
+        self.clips.push(self.clips.last().map_or((bounds, exact), within));
     }
 
     fn pop_clip(&mut self) {
@@ -165,11 +208,16 @@ impl<'a> Device<'a> for Canvas {
         }
     }
 
-    fn push_transparency_group(&mut self, opacity: f32, _: Option<SoftMask<'a>>, _: BlendMode) {
-        self.opacities.push(opacity);
+    fn push_transparency_group(
+        &mut self,
+        opacity: f32,
+        mask: Option<SoftMask<'a>>,
+        blend: BlendMode,
+    ) {
+        self.groups.push((opacity, mask.is_none() && blend == BlendMode::Normal));
     }
 
     fn pop_transparency_group(&mut self) {
-        self.opacities.pop();
+        self.groups.pop();
     }
 }

@@ -1,6 +1,6 @@
 //! Puts a page's glyphs together into words and lines.
 //!
-//! They are taken in the order of drawing, which is nearly always that of reading, in columns too.
+//! Lines are taken in the order of drawing, which is nearly always that of reading, in columns too.
 //! Distances are fractions of the font size.
 
 use std::collections::HashMap;
@@ -12,6 +12,10 @@ use crate::quotation::{MAYBE_SPACE, lowered, raised};
 
 /// A wider gap is a space.
 const SPACE: f64 = 0.13;
+/// A wider gap is a tab, so that two cells are not read as one number with spaced thousands.
+const CELL: f64 = 0.8;
+/// The share of a page, at its top and at its foot, in which its number may stand.
+const MARGIN: f64 = 0.13;
 /// A greater step across the line begins a new one.
 const NEW_LINE: f64 = 0.62;
 /// A greater step up or down, short of a new line, makes a superscript or subscript.
@@ -34,15 +38,103 @@ const ACCENTS: [(&str, char); 13] = [
     ("˛", '\u{328}'),
 ];
 
-pub(super) fn text(marks: Vec<Mark>) -> String {
-    let marks = with_accents(without_overprints(marks));
-    let (mut page, mut rest) = (String::new(), marks.as_slice());
-    while !rest.is_empty() {
-        let (line, length) = line(rest);
-        page.extend([&in_logical_order(line.trim()), "\n"]);
-        rest = &rest[length..];
+/// The text of a page that is `height` tall, and apart from it the page's number, which would
+/// otherwise stand in the middle of a sentence that runs over to the next page.
+pub(super) fn text(marks: Vec<Mark>, height: f64) -> (String, String) {
+    let mut lines = lines(with_accents(without_overprints(marks)));
+    let is_page_number = |line: &Vec<Mark>| {
+        let (y, size) = (line[0].origin.y, line[0].size);
+        let stands_alone =
+            || lines.iter().filter(|other| (other[0].origin.y - y).abs() < 2.0 * size).count() == 1;
+        line.len() <= 4
+            && line.iter().all(|mark| mark.text.parse::<u8>().is_ok())
+            && y.min(height - y) < MARGIN * height
+            && stands_alone()
+    };
+    let number = lines.iter().position(is_page_number).map(|index| spell(&lines.remove(index)));
+    let lines: Vec<_> = lines.iter().map(|line| in_logical_order(spell(line).trim())).collect();
+    (lines.join("\n"), number.unwrap_or_default())
+}
+
+/// Groups glyphs into lines. Words that were drawn later, such as those in another font, go back
+/// into the line that has room for them.
+fn lines(marks: Vec<Mark>) -> Vec<Vec<Mark>> {
+    let mut runs: Vec<(Vec<Mark>, usize)> = Vec::new();
+    for mark in marks {
+        match runs.last_mut() {
+            Some((run, base)) if continues(run, *base, &mark) => {
+                if !is_shifted(&run[*base], &mark) || is_drop_cap(run, &mark) {
+                    *base = run.len();
+                }
+                run.push(mark);
+            }
+            _ => runs.push((vec![mark], 0)),
+        }
     }
-    page.trim_end().to_owned()
+    let mut lines: Vec<Vec<Mark>> = Vec::new();
+    let mut by_baseline: HashMap<i64, Vec<usize>> = HashMap::new();
+    for (run, _) in runs {
+        let level = by_baseline
+            .entry(run[0].direction.cross(run[0].origin.to_vec2()).round() as i64)
+            .or_default();
+        match level.iter().rev().take(50).find(|&&index| has_room(&lines[index], &run)) {
+            Some(&index) => {
+                lines[index].extend(run);
+                lines[index].sort_by(|a, b| along(a).total_cmp(&along(b)));
+            }
+            None => {
+                level.push(lines.len());
+                lines.push(run);
+            }
+        }
+    }
+    lines
+}
+
+/// Whether `mark` goes on with `run`, in which `base` is the last glyph on the baseline.
+fn continues(run: &[Mark], base: usize, mark: &Mark) -> bool {
+    let (base, size) = (&run[base], run[base].size.max(mark.size));
+    let in_line = offset(base, mark).1.abs() <= NEW_LINE * size
+        && offset(&run[run.len() - 1], mark).0 > -size;
+    is_drop_cap(run, mark) || (in_line && mark.direction.dot(base.direction) > 0.9)
+}
+
+fn is_drop_cap(run: &[Mark], next: &Mark) -> bool {
+    let (gap, rise) = offset(&run[0], next);
+    run.len() == 1 && run[0].size > 1.8 * next.size && rise > 0.0 && gap.abs() < next.size
+}
+
+fn is_shifted(base: &Mark, mark: &Mark) -> bool {
+    let digits = base.text.ends_with(char::is_numeric) && mark.text.starts_with(char::is_numeric);
+    let (gap, rise) = offset(base, mark);
+    rise.abs() > SHIFTED * base.size
+        && gap < 6.0 * base.size
+        && (mark.size < 0.9 * base.size || (digits && gap < SPACE * base.size))
+}
+
+/// Whether `run` lies within `line` or touches it, and overprints none of it. The gutter between
+/// two columns is wider than a touch.
+fn has_room(line: &[Mark], run: &[Mark]) -> bool {
+    let extent = |marks: &[Mark]| {
+        (along(&marks[0]), marks.last().map_or(0.0, |last| along(last) + last.width))
+    };
+    let ((start, end), (run_start, run_end), touch) =
+        (extent(line), extent(run), 0.5 * run[0].size);
+    let inked = |mark: &&Mark| !mark.text.trim().is_empty();
+    let overprints = |mark: &Mark| {
+        let middle = along(mark) + mark.width / 2.0;
+        line.iter()
+            .filter(inked)
+            .any(|other| (along(other)..along(other) + other.width).contains(&middle))
+    };
+    line[0].direction.dot(run[0].direction) > 0.9
+        && run_start < end + touch
+        && start < run_end + touch
+        && !run.iter().filter(inked).any(overprints)
+}
+
+fn along(mark: &Mark) -> f64 {
+    mark.origin.to_vec2().dot(mark.direction)
 }
 
 /// How far `mark` stands past the end of `previous`, and above its baseline.
@@ -51,61 +143,48 @@ fn offset(previous: &Mark, mark: &Mark) -> (f64, f64) {
     (step.dot(previous.direction) - previous.width, previous.direction.cross(step))
 }
 
-/// The text of the line that `marks` begin with, and how many of them it takes.
-fn line(marks: &[Mark]) -> (String, usize) {
-    let mut text = marks[0].text.clone();
-    // The last glyph that stood on the baseline.
-    let mut base = &marks[0];
+/// The text of one line.
+fn spell(marks: &[Mark]) -> String {
+    let (mut text, mut base) = (marks[0].text.clone(), &marks[0]);
+    let gap_after = |index: usize| Some(offset(marks.get(index)?, marks.get(index + 1)?).0);
     for (index, pair) in marks.windows(2).enumerate() {
         let (previous, mark) = (&pair[0], &pair[1]);
-        let (gap, rise) = (offset(previous, mark).0, offset(base, mark).1);
-        let size = base.size.max(mark.size);
-        let follows_drop_cap =
-            index == 0 && base.size > 1.8 * mark.size && rise > 0.0 && gap.abs() < mark.size;
-        let turns = mark.direction.dot(base.direction) < 0.9;
-        if !follows_drop_cap && (turns || rise.abs() > NEW_LINE * size || gap < -2.0 * size) {
-            return (text, index + 1);
-        }
-
-        // In a letter-spaced heading the gaps on both sides are as wide, and none is a space.
-        let gap_at = |index: usize| Some(offset(marks.get(index)?, marks.get(index + 1)?).0);
-        let is_tracked =
-            |other: Option<f64>| other.is_some_and(|other| (other - gap).abs() < 0.02 * size);
-        let spaced_out = gap < 0.2 * size
-            && [-3, -2, -1, 1, 2, 3]
-                .iter()
-                .filter(|&&by| is_tracked(index.checked_add_signed(by).and_then(gap_at)))
-                .count()
-                > 2;
+        let (gap, rise, size) =
+            (offset(previous, mark).0, offset(base, mark).1, previous.size.min(mark.size));
+        // In a letter-spaced heading the gaps around are as wide, and none is a space.
+        let is_as_wide = |by: &isize| {
+            index
+                .checked_add_signed(*by)
+                .and_then(gap_after)
+                .is_some_and(|other| (other - gap).abs() < 0.02 * size)
+        };
         let digits = text.ends_with(char::is_numeric) && mark.text.starts_with(char::is_numeric);
-        let is_space =
-            (gap > SPACE * previous.size.min(mark.size) && (digits || !spaced_out)) || gap < -size;
-        if follows_drop_cap {
+        let spaced_out = || {
+            !digits
+                && gap < 0.2 * size
+                && [-3, -2, -1, 1, 2, 3].into_iter().filter(is_as_wide).count() > 2
+        };
+        let drop_cap = is_drop_cap(&marks[..=index], mark);
+        if drop_cap {
             text.push(MAYBE_SPACE);
-        } else if is_space && !text.ends_with(' ') && mark.text != " " {
+        } else if gap > CELL * size {
+            text.push('\t');
+        } else if gap > SPACE * size && !spaced_out() && previous.text != " " && mark.text != " " {
             text.push(' ');
         }
 
-        let shifted = !follows_drop_cap
-            && rise.abs() > SHIFTED * size
-            && (mark.size < 0.9 * base.size || (digits && !is_space));
-        match shifted && gap < size {
-            true if rise > 0.0 => text.extend(mark.text.chars().map(raised)),
-            true => text.extend(mark.text.chars().map(lowered)),
-            false => {
-                // A footnote's number has no baseline before it to be raised from.
-                if rise < -SHIFTED * size
-                    && base.size < 0.9 * mark.size
-                    && text.chars().all(|c| c.is_ascii_digit())
-                {
-                    text = text.chars().map(raised).collect();
-                }
-                text.push_str(&mark.text);
-                base = mark;
+        if is_shifted(base, mark) && !drop_cap && gap < size {
+            text.extend(mark.text.chars().map(if rise > 0.0 { raised } else { lowered }));
+        } else {
+            // A footnote's number has no baseline before it to be raised from.
+            if is_shifted(mark, base) && rise < 0.0 && text.chars().all(|c| c.is_ascii_digit()) {
+                text = text.chars().map(raised).collect();
             }
+            text.push_str(&mark.text);
+            base = mark;
         }
     }
-    (text, marks.len())
+    text
 }
 
 /// Bold type is faked, and outlines are made, by drawing a glyph again in nearly the same place.

@@ -11,6 +11,7 @@ use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Format, MAX_BYTES, View};
+use crate::quotation::UNREAD;
 use crate::{Context, Error, process};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -21,6 +22,8 @@ const MAX_MEMORY: u64 = 2 << 30;
 #[derive(Serialize, Deserialize)]
 struct Page {
     text: String,
+    /// The number printed on it, which is not in `text`.
+    number: String,
     /// The page shows nothing that could be words and is not in `text`.
     complete: bool,
 }
@@ -43,11 +46,14 @@ pub(super) fn read(bytes: &[u8], context: &Context) -> Result<Document, Error> {
         return Err(failed("it has no text layer".to_owned()));
     }
     let (mut view, mut unread_pages) = (View::default(), Vec::new());
-    for (number, page) in (1..).zip(pages) {
-        view.push(number, &page.text);
-        // No quotation runs across what could not be read.
-        view.push(number, if page.complete { "\n" } else { "\n\u{fffc}\n" });
-        unread_pages.extend((!page.complete).then_some(number));
+    let barrier = format!("\n{UNREAD}\n");
+    for (place, page) in (1..).zip(&pages) {
+        view.push(place, &page.text);
+        view.push(place, if page.complete { "\n" } else { &barrier });
+        unread_pages.extend((!page.complete).then_some(place));
+    }
+    for (place, page) in (1..).zip(&pages).filter(|(_, page)| !page.number.is_empty()) {
+        view.push(place, &format!("{barrier}{}", page.number));
     }
     Ok(Document { format: Format::Pdf, views: vec![view], unread_pages })
 }
@@ -86,9 +92,10 @@ fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, String> {
         return Err(format!("it has more than the limit of {MAX_PAGES} pages"));
     }
     let cache = InterpreterCache::new();
-    let page = |page| {
+    let pages = pdf.pages().iter().map(|page| {
         let (marks, complete) = canvas::draw(page, &cache);
-        Page { text: layout::text(marks), complete }
-    };
-    Ok(pdf.pages().iter().map(page).collect())
+        let (text, number) = layout::text(marks, page.render_dimensions().1.into());
+        Page { text, number, complete }
+    });
+    Ok(pages.collect())
 }
