@@ -21,13 +21,20 @@ pub(crate) enum Parsed<P> {
 pub(crate) fn parse<P: Parser>(mut words: Vec<OsString>) -> Parsed<P> {
     let mut command =
         P::command().infer_long_args(true).args_override_self(true).disable_help_subcommand(true);
-    let mut shielded = false;
+    let mut hyphenated = false;
     for word in words.iter_mut().skip(1) {
-        if let Some(operand) = word.to_str().filter(|word| is_hyphenated_operand(word)) {
-            (*word, shielded) = (format!("{SHIELD}{operand}").into(), true);
+        let text = word.to_str().unwrap_or_default();
+        hyphenated |= text.starts_with('-')
+            && text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        if is_hyphenated_phrase(text) {
+            (*word, hyphenated) = (format!("{SHIELD}{text}").into(), true);
         }
     }
-    command = accept_operands(command, shielded);
+    // Only then, since it builds the arguments of every subcommand.
+    if hyphenated {
+        command.build();
+        command = accept_operands(command);
+    }
 
     let matches = command.try_get_matches_from_mut(&words);
     match matches.and_then(|mut matches| P::from_arg_matches_mut(&mut matches)) {
@@ -48,17 +55,16 @@ pub(crate) fn parse<P: Parser>(mut words: Vec<OsString>) -> Parsed<P> {
     }
 }
 
-fn is_hyphenated_operand(word: &str) -> bool {
+fn is_hyphenated_phrase(word: &str) -> bool {
     let name = if word.starts_with("--") { word.split('=').next().unwrap_or(word) } else { word };
     word.starts_with('-') && name.contains(' ')
 }
 
-fn accept_operands(command: Command, shielded: bool) -> Command {
+fn accept_operands(command: Command) -> Command {
     let unshield =
         || StringValueParser::new().map(|word| word.trim_start_matches(SHIELD).to_owned());
     let accept = |arg: Arg| {
-        let holds =
-            |parser: ValueParser| shielded && arg.get_value_parser().type_id() == parser.type_id();
+        let holds = |parser: ValueParser| arg.get_value_parser().type_id() == parser.type_id();
         let arg = if holds(ValueParser::string()) {
             arg.value_parser(unshield())
         } else if holds(ValueParser::path_buf()) {
@@ -69,7 +75,7 @@ fn accept_operands(command: Command, shielded: bool) -> Command {
         let takes_values = arg.get_action().takes_values();
         arg.allow_negative_numbers(takes_values)
     };
-    command.mut_args(accept).mut_subcommands(|subcommand| accept_operands(subcommand, shielded))
+    command.mut_args(accept).mut_subcommands(accept_operands)
 }
 
 /// Whether `words` are the names of subcommands and then one flag.

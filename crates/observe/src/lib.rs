@@ -36,25 +36,27 @@ pub fn run(check: &Check, context: &Context) -> Observation {
         Check::Http(check) => Observation::of(&(check, context)),
         Check::Value(check) => Observation::of(check),
         Check::TestsPass(check) => Observation::of(check),
-        light => run_light(light)
-            .unwrap_or_else(|| Observation::not_run("this check has no runner".to_owned())),
+        Check::TreeContains(check) => Observation::of(check),
+        Check::Count(check) => Observation::of(check),
+        Check::Sha256(check) => Observation::of(check),
+        Check::GitClean(check) => Observation::of(check),
+        Check::GitAncestor(check) => Observation::of(check),
+        Check::FileExists(check) => Observation::of(check),
+        Check::FileContains(check) => Observation::of(check),
+        Check::FileLine(check) => Observation::of(check),
+        Check::CommandOutput(check) => Observation::of(check),
     }
 }
 
-/// Runs `check` if it needs no large parser or network stack. A binary that calls only this does
-/// not link those, and starts sooner.
+/// Runs `check` if it is one of the four that agents run most. A binary that calls only this does
+/// not link what the others need, and starts sooner.
 pub fn run_light(check: &Check) -> Option<Observation> {
     Some(match check {
         Check::FileExists(check) => Observation::of(check),
         Check::FileContains(check) => Observation::of(check),
         Check::FileLine(check) => Observation::of(check),
         Check::CommandOutput(check) => Observation::of(check),
-        Check::TreeContains(check) => Observation::of(check),
-        Check::Count(check) => Observation::of(check),
-        Check::Sha256(check) => Observation::of(check),
-        Check::GitClean(check) => Observation::of(check),
-        Check::GitAncestor(check) => Observation::of(check),
-        Check::Quote(_) | Check::Http(_) | Check::Value(_) | Check::TestsPass(_) => return None,
+        _ => return None,
     })
 }
 

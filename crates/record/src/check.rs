@@ -7,6 +7,8 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Subcommand, Serialize, Deserialize)]
+// Only the arguments of the check that is named get built, which keeps start-up short.
+#[command(defer = true)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Check {
     /// The path exists. A link is not followed
