@@ -51,8 +51,10 @@ fn what_cannot_be_read_is_an_error() {
         .write("a.txt", "words")
         .write("blob", b"\x1f\x8b\x08\0\0words")
         .write("deep.html", "<div>".repeat(5000));
+    folder.write("same.txt", "a ".repeat(100_001));
     for (source, quote) in [
         ("a.txt", " […] "),
+        ("same.txt", "a ... a"),
         ("nope", "words"),
         (".", "words"),
         ("blob", "words"),

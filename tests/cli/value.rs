@@ -55,6 +55,13 @@ fn the_actual_value_and_its_line_are_given_however_the_file_was_saved() {
 }
 
 #[test]
+fn an_accent_may_be_saved_decomposed() {
+    Folder::new()
+        .write("a.toml", "a = 'cafe\u{301}'")
+        .verify("FOUND", &["value", "a.toml", "/a", "café"]);
+}
+
+#[test]
 fn yaml_is_version_1_2_with_merge_keys() {
     let folder = Folder::new();
     folder.write("a.yml", "---\non: no\n3: 3.10\nbase: &b {x: 1, y: 2}\nown: {<<: *b, y: -3}\nref: !Ref name\ntext: |\n  a\n");

@@ -50,7 +50,7 @@ impl Observe for (&Quote, &Context) {
             }
         }
         let detail = miss
-            .map_or_else(String::new, |(view, why)| report_miss(&document, view, why, evidence));
+            .map_or(Ok(String::new()), |(view, why)| report_miss(&document, view, why, evidence))?;
         match document.unread_pages.as_slice() {
             [] => Ok(Answer::NotFound(detail)),
             pages @ [first, ..] => {
@@ -144,10 +144,16 @@ fn report_miss(
     view: &View,
     miss: Miss<'_>,
     evidence: &mut Evidence,
-) -> String {
+) -> Result<String, Error> {
     let unit = document.format.unit();
     let passage = |range: Range<usize>| json!({unit: view.place(range.start), "text": shortened(&view.shown(range), 2000)});
-    match miss {
+    Ok(match miss {
+        Miss::TooCommon => {
+            let limit = quotation::MAX_PLACES;
+            return Err(Error::Unanswered(format!(
+                "a fragment occurs more than the limit of {limit} times; quote more of it"
+            )));
+        }
         Miss::Refused(Refusal::OutOfOrder) => {
             "each part is in the source, but not in this order".to_owned()
         }
@@ -159,7 +165,7 @@ fn report_miss(
         }
         Miss::Absent(fragment) => {
             let Some(near) = quotation::nearest(&view.text, fragment) else {
-                return "nothing like it is in the text of this one source".to_owned();
+                return Ok("nothing like it is in the text of this one source".to_owned());
             };
             let difference = |(ours, theirs): &(Range<usize>, Range<usize>)| json!({"quotation": shortened(&fragment[ours.clone()], 200), "source": shortened(&view.shown(theirs.clone()), 200)});
             let mut hint = passage(near.range);
@@ -168,5 +174,5 @@ fn report_miss(
             "not in the text of this one source; the nearest passage is a hint, not a match"
                 .to_owned()
         }
-    }
+    })
 }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use bigdecimal::BigDecimal;
 use text::Charsets;
+use unicode_normalization::UnicodeNormalization;
 use verdict::Source;
 use verdict::words::{quoted, shortened};
 
@@ -102,7 +103,7 @@ impl Node {
     /// Whether `expected`, read as this value's type, is this value.
     pub(crate) fn is(&self, expected: &str) -> Result<bool, Error> {
         match &*self.value {
-            Value::Text(text) => Ok(text == expected),
+            Value::Text(text) => Ok(text.nfc().eq(expected.nfc())),
             Value::Number(number) => Ok(same_number(number, expected.trim())),
             // In any of YAML's spellings.
             Value::Bool(value) => Ok(expected.eq_ignore_ascii_case(&value.to_string())),
@@ -118,7 +119,7 @@ impl Node {
             (Value::Null, Value::Null) => return Ok(true),
             (Value::Bool(a), Value::Bool(b)) => return Ok(a == b),
             (Value::Number(a), Value::Number(b)) => return Ok(same_number(a, b)),
-            (Value::Text(a), Value::Text(b)) => return Ok(a == b),
+            (Value::Text(_), Value::Text(text)) => return self.is(text),
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
                 a.iter().zip(b).map(|(a, b)| Ok((Some(a), Some(b)))).collect()
             }

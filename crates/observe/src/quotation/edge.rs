@@ -43,6 +43,14 @@ pub(super) fn settle(
 }
 
 fn splits(text: &str, at: usize) -> bool {
+    // The commonest cases need no context.
+    match text.as_bytes().get(at.saturating_sub(2)..at + 1) {
+        Some([_, last, next]) if last.is_ascii_alphanumeric() && next.is_ascii_alphanumeric() => {
+            return true;
+        }
+        Some([word, b' ', _] | [_, word, b' ']) if word.is_ascii_alphabetic() => return false,
+        _ => {}
+    }
     let before = as_read(&text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at]);
     let after = as_read(&text[at..text.floor_char_boundary(at + CONTEXT)]);
     let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else {

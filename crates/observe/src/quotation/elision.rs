@@ -183,7 +183,7 @@ fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize>
             (&text[..range.start + offset], &text[range.start + offset + c.len_utf8()..]);
         let ends = match c {
             '。' | '！' | '？' => true,
-            BLOCK | '\n' if before.trim_end().ends_with([':', ',', ';']) => false,
+            BLOCK | '\n' if leads_on(before) => false,
             BLOCK => true,
             '\n' => after.trim_start_matches([' ', '\t']).starts_with('\n'),
             '.' | '!' | '?' => {
@@ -203,6 +203,16 @@ fn sentence_ends(text: &str, range: Range<usize>) -> impl Iterator<Item = usize>
         };
         ends.then_some(text.len() - after.len())
     })
+}
+
+/// Whether a paragraph ends in a way that the next one completes, as before a list.
+fn leads_on(before: &str) -> bool {
+    before
+        .chars()
+        .rev()
+        .take(80)
+        .find(|c| !c.is_whitespace())
+        .is_some_and(|c| matches!(c, ':' | ',' | ';'))
 }
 
 fn is_title(word: &str) -> bool {

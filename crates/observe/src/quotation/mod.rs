@@ -31,6 +31,9 @@ pub(crate) const MAYBE_SPACE: char = '\u{fdd0}';
 /// Stands for text that could not be read, or must not be quoted.
 pub(crate) const UNREAD: char = '\u{fffc}';
 
+/// How often one fragment of an elided quotation may occur.
+pub(crate) const MAX_PLACES: usize = 100_000;
+
 /// A quotation that has something to find.
 pub(crate) struct Quotation<'a> {
     whole: Fragment<'a>,
@@ -56,6 +59,8 @@ pub(crate) enum Miss<'a> {
     Absent(&'a str),
     /// Every fragment is there, but not like this.
     Refused(Refusal),
+    /// A fragment has more than [`MAX_PLACES`], so there is no answer.
+    TooCommon,
 }
 
 impl<'a> Quotation<'a> {
@@ -92,12 +97,16 @@ impl<'a> Quotation<'a> {
         }
         let mut places = Vec::new();
         for fragment in &self.fragments {
-            let found: Vec<_> =
-                fragment.occurrences(&skeleton, &allows).flat_map(|found| found.parts).collect();
-            if found.is_empty() {
-                return Err(Miss::Absent(fragment.text));
+            let found: Vec<_> = fragment
+                .occurrences(&skeleton, &allows)
+                .flat_map(|found| found.parts)
+                .take(MAX_PLACES + 1)
+                .collect();
+            match found.len() {
+                0 => return Err(Miss::Absent(fragment.text)),
+                1..=MAX_PLACES => places.push(found),
+                _ => return Err(Miss::TooCommon),
             }
-            places.push(found);
         }
         if places.is_empty() {
             return Err(Miss::Absent(self.whole.text));
