@@ -83,6 +83,7 @@ fn html_is_read_as_a_browser_shows_it() {
         ("page.php", "Warning: x\n<!doctype html><p>shown<script>secret</script>", &["shown"], &["secret"]),
         ("a.html", "<div style='display:flex'><span>12</span><span>34</span></div>10<span style='vertical-align:super'>2</span> m", &["12 34", "10² m"], &["1234", "102 m"]),
         ("a.html", "<style>.a{font-size:0;display:none} .a p{font-size:9px} div.a{display:block}</style><div class=a><p>it rose<sup>b</sup></div>", &["it rose"], &[]),
+        ("a.html", "<p style='color:inherit;background:inherit'>it is un<b style='font-size:0'>x</b>safe", &["it is unsafe"], &["safe"]),
         ("App.vue", "<script>let shown</script>", &["let shown"], &[]),
     ]);
     for hiding in [
@@ -90,7 +91,7 @@ fn html_is_read_as_a_browser_shows_it() {
         "<noscript>secret</noscript>", "<dialog>secret</dialog>", "<svg><title>secret</title></svg>",
         "<p style='color:red; DISPLAY : None !important'><b>secret</b>", "<p style='display:/**/none'>secret",
         "<p style='font-size:0px'><b>secret</b>", "<p style='opacity:0'>secret", "<p style='position:absolute;left:-9999px'>secret",
-        "<p popover>secret", "<svg><text display='none'>secret</text></svg>", "<p style='opacity:0;text-transform:none'>secret",
+        "<p style='color:#fff;background:#fff'>secret", "<p popover>secret", "<svg><text display='none'>secret</text></svg>", "<p style='opacity:0;text-transform:none'>secret",
         "<style>/* @a */ .a, .b:hover {display:none} @media print{.a{display:block}}</style><p class=a>secret",
         "<style media='screen, print'>@layer u{.a{display:none!important}} #b.a{display:block}</style><p id=b class=a>secret",
         "<style>.a{position:absolute;left:-9999px;height:1px}</style><p class=a>secret", "<style>.a{font-size:0}</style><p class=a>secret",

@@ -48,6 +48,7 @@ fn globs_and_patterns_narrow_the_search() {
         ("ERROR", &["two", "--glob", "*.py"]),
         ("ERROR", &["two", "--glob", "*.png"]),
         ("ERROR", &["two", "--glob", "[a"]),
+        ("ERROR", &["two", "--glob", ""]),
     ] {
         folder.verify(status, &[&["tree-contains", "."], args].concat());
     }
@@ -88,6 +89,7 @@ fn files_and_lines_are_counted() {
         (&["**"], 5),
         (&["./src/a.rs"], 1),
         (&["src/*.py"], 0),
+        (&["{src,out}/*.py"], 0),
         (&["**", "--lines", "TODO"], 3),
         (&["src/**", "--lines", "^//", "--regex"], 2),
         (&["src/**", "--lines", "4", "--word"], 0),
@@ -99,6 +101,7 @@ fn files_and_lines_are_counted() {
     for args in [
         &["scr/*.rs"][..],
         &["src/"],
+        &["{src,scr}/*.py"],
         &["app/[id]/*"],
         &["*/../src/a.rs"],
         &[""],

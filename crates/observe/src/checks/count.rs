@@ -49,6 +49,13 @@ impl Observe for Count {
 
         let Some(wanted) = &self.lines else {
             gaps.complete(evidence)?;
+            if let Some(name) =
+                listed_folders(rest).find(|name| files.is_empty() && !folder.join(name).is_dir())
+            {
+                return Err(Error::Unanswered(format!(
+                    "the glob names the folder {name}, which does not exist"
+                )));
+            }
             evidence.set("actual", files.len());
             evidence.set(
                 "files",
@@ -97,4 +104,11 @@ fn split(glob: &str) -> (&Path, &str) {
         Some(slash) => (Path::new(&glob[..=slash]), &glob[slash + 1..]),
         None => (Path::new("."), glob),
     }
+}
+
+/// The folders that a glob such as `{src,tests}/*.rs` begins with. They are as fixed as `src/` is.
+fn listed_folders(glob: &str) -> impl Iterator<Item = &str> {
+    let list =
+        glob.strip_prefix('{').and_then(|rest| rest.split_once("}/")).map_or("", |(list, _)| list);
+    list.split_terminator(',').filter(move |_| !list.contains(['*', '?', '[', '{', '}', '\\']))
 }

@@ -11,7 +11,7 @@ use verdict::words::{counted, quoted};
 use super::at_least_one;
 use crate::observation::{Answer, Evidence, Observe, tidy};
 use crate::search::{Hits, Pattern};
-use crate::{Error, tree};
+use crate::{Error, not_blank, tree};
 
 impl Observe for TreeContains {
     fn claim(&self) -> String {
@@ -29,7 +29,7 @@ impl Observe for TreeContains {
         let wanted = at_least_one("--max-matches", self.max_matches)?;
         let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
         let query = (&pattern, self.pattern.as_str());
-        let anchored = |glob: &String| match glob.strip_prefix("./") {
+        let anchored = |glob: &String| match not_blank("--glob", glob)?.strip_prefix("./") {
             None if !glob.contains('/') => tree::glob(&format!("**/{glob}")),
             relative => tree::glob(relative.unwrap_or(glob)),
         };

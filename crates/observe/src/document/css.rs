@@ -10,6 +10,8 @@ use crate::quotation::{lowered, raised};
 
 /// The number of rules times the number of nodes.
 const MAX_WORK: usize = 200_000_000;
+/// Values that are no colour of their own. Transparent text is judged apart.
+const KEYWORDS: [&str; 5] = ["inherit", "initial", "revert", "transparent", "unset"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Display {
@@ -26,7 +28,7 @@ pub(super) struct Declared {
     pub(super) display: Option<Display>,
     pub(super) invisible: Option<bool>,
     pub(super) no_font_size: Option<bool>,
-    /// Transparent, or moved off the page.
+    /// Transparent, in the colour of its own background, or moved off the page.
     pub(super) concealed: bool,
     /// Clipped to nothing. In a sheet that is mostly a panel that opens on a click, and does not count.
     pub(super) collapsed: bool,
@@ -58,6 +60,9 @@ impl Declared {
             ["transform", "transition", "animation"].into_iter().any(|name| value(name).is_some());
         let far_off = |name| number(name).is_some_and(|distance| distance <= -999.0);
         let placed = matches!(value("position"), Some("absolute" | "fixed"));
+        let background = value("background-color").or(value("background"));
+        let camouflaged = background
+            .is_some_and(|color| Some(color) == value("color") && !KEYWORDS.contains(&color));
         let clips = value("overflow") == Some("hidden") && !plain.contains("padding");
         Self {
             display: value("display").map(|display| match display {
@@ -74,6 +79,7 @@ impl Declared {
             concealed: (is_zero("opacity") && !animated)
                 || (placed && (far_off("left") || far_off("top")))
                 || far_off("text-indent")
+                || camouflaged
                 || (value("color") == Some("transparent") && !plain.contains("background")),
             collapsed: clips && ["height", "max-height", "width"].into_iter().any(is_zero),
             shift: match value("vertical-align") {

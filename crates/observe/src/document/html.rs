@@ -196,7 +196,8 @@ impl Writer {
         if style.removed || style.invisible || style.no_font_size {
             let hidden = (line..).zip(text.split('\n')).filter(|(_, part)| !part.trim().is_empty());
             self.page.unseen_lines.extend(hidden.map(|(line, _)| line));
-            if !style.removed {
+            // Only invisible text leaves a gap. The rest takes no room, so a word may go on across it.
+            if !style.removed && !style.no_font_size {
                 self.page.view.end_block();
             }
             return;

@@ -157,6 +157,8 @@ mod tests {
     fn a_suite_that_never_ends_is_trouble() {
         let first = "running 1 test\ntest result: ok. 1 passed; 0 failed; 0 ignored\n";
         assert_eq!(read(format!("{first}running 2 tests\n").as_bytes()), Some((1, 0, 0, true)));
+        assert_eq!(read(format!("{first}Ran 2 tests in 0.1s\n").as_bytes()), Some((1, 0, 0, true)));
+        assert_eq!(read(b"Ran 2 tests in 0.1s\nRan 1 test in 0.1s\nOK\n"), Some((1, 0, 0, true)));
         assert_eq!(read(format!("running 2 tests\n{first}").as_bytes()), Some((1, 0, 0, true)));
         assert_eq!(
             read(format!("{first}=== test session starts ===\n").as_bytes()),

@@ -121,7 +121,10 @@ impl Summaries {
             Trouble => drop(
                 self.run.trouble.get_or_insert_with(|| shortened(line.trim(), 120).into_owned()),
             ),
-            Total => self.total = text.parse().ok().map(|total| (runner, total)),
+            Total => {
+                self.end_total();
+                self.total = text.parse().ok().map(|total| (runner, total));
+            }
             Exceptions => {
                 let (mut counts, own_total) = counts(text);
                 if let Some(total) = own_total.or(total) {
@@ -153,6 +156,15 @@ impl Summaries {
         }
     }
 
+    /// unittest's total says nothing of failures until its verdict follows.
+    fn end_total(&mut self) {
+        if let Some(("unittest", total)) = self.total.take() {
+            self.run
+                .trouble
+                .get_or_insert_with(|| format!("no verdict follows unittest's total of {total}"));
+        }
+    }
+
     fn end_suite(&mut self) {
         if let Some((_, line)) = self.started.take() {
             self.run.trouble.get_or_insert_with(|| {
@@ -163,6 +175,7 @@ impl Summaries {
 
     pub(super) fn finish(mut self) -> Run {
         self.end_suite();
+        self.end_total();
         let Go { tests, packages, .. } = self.go;
         if self.run.runners.contains("go") || tests.failed > 0 {
             let verbose = tests.passed + tests.skipped > 0;
