@@ -32,10 +32,10 @@ pub fn reference_page() -> String {
     );
     for group in groups() {
         page += &format!("\n## {}\n", group.title);
-        for Rule { id, outcome, summary, reason, remedy } in group.rules {
-            let code = outcome.code();
+        for Rule { id, level, summary, reason, remedy } in group.rules {
+            let effect = level.effect();
             page += &format!(
-                "\n### {id}\n\n{summary} Otherwise exit {code}.\n\n- Why: {reason}\n- Remedy: {remedy}\n"
+                "\n### {id}\n\n{summary} Otherwise {effect}.\n\n- Why: {reason}\n- Remedy: {remedy}\n"
             );
         }
     }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use clap::{Args, ValueEnum};
 use verdict::format::{diagnostic, json, line};
 use verdict::words::counted;
-use verdict::{Finding, Outcome, Report};
+use verdict::{Finding, Level, Outcome, Report, Standing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -50,7 +50,7 @@ impl Output {
 /// What failed goes to stdout under the verdict. What could not be checked goes to stderr, and
 /// earns no verdict by itself.
 fn print_for_people(out: &mut dyn Write, wording: &Wording, report: &Report) -> io::Result<()> {
-    let is_failure = |finding: &&Finding| finding.rule.outcome == Outcome::Fails;
+    let is_failure = |finding: &&Finding| finding.level() != Level::Error;
     let (failures, errors): (Vec<_>, Vec<_>) = report.findings().into_iter().partition(is_failure);
     if report.outcome() == Outcome::Holds {
         writeln!(out, "{}: {}", wording.subject, wording.pass)?;
@@ -70,7 +70,9 @@ fn print_for_people(out: &mut dyn Write, wording: &Wording, report: &Report) -> 
         writeln!(
             out,
             "{total}: {} valid, {} failing, {} not checked",
-            tally.passed, tally.failed, tally.not_checked
+            tally.passed(),
+            tally.of(Standing::Fails),
+            tally.of(Standing::Error)
         )?;
     }
     Ok(())

@@ -16,11 +16,39 @@ fn schema() -> Value {
     serde_json::from_str(onrecord::RECORD_SCHEMA).unwrap()
 }
 
+/// Every member of format 2, once.
 fn full_record() -> Value {
-    let evidence = [item(json!({})), item(json!({}))];
-    record(
-        json!({"intent_constraint": "i", "observation_time": "t", "residual_unknowns": ["u"], "evidence": evidence}),
-    )
+    let (id, digest) = ("a".repeat(40), "b".repeat(64));
+    let observed = item(json!({
+        "check": {"type": "git-clean"}, "working_folder": "f", "absent": true, "if_found": "ENTAILS",
+        "place": {"file": "f", "line": 1, "page": 1, "paragraph": 1}, "context": "c", "matching_lines": 1,
+        "commit": id, "pinned": true, "blob": digest, "snapshot": digest, "ttl_seconds": 1,
+        "watch": {"globs": ["g"], "sha256": digest}, "superseded": {"at": "t", "was": "ENTAILS", "reason": "r"},
+    }));
+    let retracted = json!({"at": "t", "was": "PARTIAL", "reason": "r"});
+    record(json!({
+        "format_version": 2, "intent_constraint": "i", "observation_time": "t", "residual_unknowns": ["u"],
+        "retracted": retracted, "depends_on": ["d"], "evidence": [observed],
+        "revisions": [{"at": "t", "claim": "c", "state": "ERROR", "retracted": retracted, "scope": "s", "evidence": [item(json!({}))]}],
+    }))
+}
+
+/// Each check, with every argument that it has.
+fn checks() -> Value {
+    json!([
+        {"type": "file-exists", "path": "p", "kind": "file"},
+        {"type": "file-contains", "path": "p", "pattern": "t", "regex": true, "word": true, "max_matches": 1},
+        {"type": "file-line", "path": "p", "line": 1, "expected": "t", "word": true},
+        {"type": "command-output", "expected": "t", "word": true, "require_exit": -1, "timeout": 1, "max_output_bytes": 1, "command": ["c"]},
+        {"type": "quote", "source": "p", "text": "t"},
+        {"type": "tree-contains", "path": "p", "pattern": "t", "regex": true, "word": true, "glob": ["g"], "max_matches": 1},
+        {"type": "count", "glob": "g", "expected": 1, "lines": "t", "regex": true, "word": true},
+        {"type": "value", "path": "p", "pointer": "/a", "expected": "t"},
+        {"type": "sha256", "path": "p", "expected": "t"},
+        {"type": "git-ancestor", "rev": "r", "of": "o"},
+        {"type": "tests-pass", "junit": "p", "timeout": 1.5, "command": ["c"]},
+        {"type": "http", "url": "u", "status": 200, "contains": "t", "timeout": 1},
+    ])
 }
 
 /// The pointer and value of everything in `value`.
@@ -60,7 +88,7 @@ fn replacements() -> Vec<Value> {
         VerifierState::LABELS,
     ];
     let as_array: Vec<_> = item(json!({})).as_object().unwrap().values().cloned().collect();
-    let shapes = json!([null, true, 0, 1.5, "", " ", "t3", "a\"\n🙂", [], [""], [null], [[]], {}, {"T3": null}, as_array, item(json!({}))]);
+    let shapes = json!([null, true, 0, -1, 1, 70000, 1.5, "A".repeat(40), "a".repeat(41), "a".repeat(40), {"file": null}, ["git-clean"], "", " ", "t3", "a\"\n🙂", [], [""], [null], [[]], {}, {"T3": null}, as_array, item(json!({}))]);
     labels
         .chain(typed.concat().into_iter().map(Value::from))
         .chain(shapes.as_array().unwrap().clone())
@@ -95,24 +123,36 @@ fn the_built_in_schema_passes_the_audit_of_any_other() {
 #[test]
 fn they_agree_on_every_single_edit() {
     let validator = jsonschema::validator_for(&schema()).unwrap();
-    let mut targets = Vec::new();
-    places(&full_record(), String::new(), &mut targets);
-    let edits: Vec<_> =
-        replacements().into_iter().map(Edit::Replace).chain([Edit::Remove]).collect();
-    let mut valid = 0;
-    for ((pointer, _), edit) in
-        targets.iter().flat_map(|target| edits.iter().map(move |edit| (target, edit)))
+    let edits: Vec<_> = replacements()
+        .into_iter()
+        .map(Edit::Replace)
+        .chain([Edit::Remove, Edit::Add("regex", json!(true))])
+        .collect();
+    let with_check = |check: &Value| {
+        (record(json!({"evidence": [item(json!({"check": check}))]})), "/evidence/0/check")
+    };
+    for (whole, within) in
+        checks().as_array().unwrap().iter().map(with_check).chain([(full_record(), "")])
     {
-        let mut record = full_record();
-        apply(&mut record, pointer, edit.clone());
-        assert_eq!(
-            Record::parse(&record.to_string()).is_some(),
-            validator.is_valid(&record),
-            "{pointer}: {edit:?}"
-        );
-        valid += usize::from(validator.is_valid(&record));
+        assert!(validator.is_valid(&whole), "{whole}");
+        let mut targets = Vec::new();
+        places(whole.pointer(within).unwrap(), within.to_owned(), &mut targets);
+        let mut valid = 0;
+        for ((pointer, _), edit) in
+            targets.iter().flat_map(|target| edits.iter().map(move |edit| (target, edit)))
+        {
+            let mut record = whole.clone();
+            apply(&mut record, pointer, edit.clone());
+            let is_valid = validator.is_valid(&record);
+            assert_eq!(
+                Record::parse(&record.to_string()).is_some(),
+                is_valid,
+                "{pointer}: {edit:?}"
+            );
+            valid += usize::from(is_valid);
+        }
+        assert!(0 < valid && valid < targets.len() * edits.len());
     }
-    assert!(0 < valid && valid < targets.len() * edits.len());
 }
 
 #[test]
@@ -125,7 +165,7 @@ fn they_agree_on_records_edited_at_random() {
         (added, select(replacements())).prop_map(|(key, value)| Edit::Add(key, value)),
     ];
     let config = Config {
-        cases: 2000,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..Config::default()

@@ -85,7 +85,7 @@ fn run_edits(program: &str, edits: &[Edit]) -> Vec<Run> {
             "{file}: {new:?}: {run:?}"
         );
         let broken = onrecord::catalogue::rules().filter(|rule| rules.contains(&rule.id));
-        run.exits(broken.map(|rule| i32::from(rule.outcome.code())).max().unwrap_or(0));
+        run.exits(broken.map(|rule| i32::from(rule.level.outcome().code())).max().unwrap_or(0));
         run
     };
     edits.iter().map(run).collect()

@@ -47,12 +47,8 @@ impl Program for Onrecord {
 fn explain(out: &mut dyn Write, id: &str) -> io::Result<()> {
     let id = id.trim_matches(['[', ']']);
     match catalogue::rules().min_by_key(|rule| strsim::osa_distance(rule.id, id)) {
-        Some(Rule { id: found, outcome, summary, reason, remedy }) if *found == id => {
-            writeln!(
-                out,
-                "{id} (exit {})\n{summary}\n\nWhy: {reason}\nRemedy: {remedy}",
-                outcome.code()
-            )
+        Some(Rule { id: found, level, summary, reason, remedy }) if *found == id => {
+            writeln!(out, "{id} ({})\n{summary}\n\nWhy: {reason}\nRemedy: {remedy}", level.effect())
         }
         nearest => {
             let nearest = nearest.map_or("", |rule| rule.id);

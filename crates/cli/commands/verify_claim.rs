@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use clap::{Args, Parser};
 use observe::web::Reach;
-use observe::{Context, Observation};
+use observe::{Context, Observation, Observer};
 use record::check::Check;
 use verdict::Outcome;
 use verdict::format::json;
@@ -36,7 +36,7 @@ impl Question {
     pub(super) fn answer(&self, out: &mut dyn Write) -> io::Result<Outcome> {
         let reach = if self.allow_private { Reach::Anywhere } else { Reach::Public };
         let pdf_reader = vec![env::current_exe()?.into(), "internal-pdf".into()];
-        print(out, &observe::run(&self.check, &Context { reach, pdf_reader }))
+        print(out, &Observer::unconfined(Context { reach, pdf_reader }).run(&self.check))
     }
 }
 

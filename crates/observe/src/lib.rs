@@ -7,55 +7,63 @@
 mod checks;
 mod data;
 mod document;
+pub mod fence;
+pub mod git;
 mod observation;
+mod observer;
 pub mod process;
 mod quotation;
 mod search;
+mod seen;
+mod target;
 mod test_run;
 mod tree;
 pub mod web;
 
-use std::ffi::OsString;
-
+pub use checks::{quote_in_snapshot, same_words};
 pub use document::serve_pdf;
 pub use observation::Observation;
+pub use observer::{Context, Observer, sha256};
 use record::check::Check;
+pub use seen::{Seen, Sighting};
+pub use target::Target;
+pub use tree::selector;
 
-/// What the caller allows and provides. None of it is part of a stored check.
-#[derive(Debug)]
-pub struct Context {
-    pub reach: web::Reach,
-    /// A command that calls [`serve_pdf`]. PDFs are parsed in a process of their own, so that a
-    /// crash, a hang or a flood of memory there is an error here.
-    pub pdf_reader: Vec<OsString>,
-}
-
-pub fn run(check: &Check, context: &Context) -> Observation {
-    match check {
-        Check::Quote(check) => Observation::of(&(check, context)),
-        Check::Http(check) => Observation::of(&(check, context)),
-        Check::Value(check) => Observation::of(check),
-        Check::TestsPass(check) => Observation::of(check),
-        Check::TreeContains(check) => Observation::of(check),
-        Check::Count(check) => Observation::of(check),
-        Check::Sha256(check) => Observation::of(check),
-        Check::GitClean(check) => Observation::of(check),
-        Check::GitAncestor(check) => Observation::of(check),
-        Check::FileExists(check) => Observation::of(check),
-        Check::FileContains(check) => Observation::of(check),
-        Check::FileLine(check) => Observation::of(check),
-        Check::CommandOutput(check) => Observation::of(check),
+impl Observer {
+    pub fn run(&self, check: &Check) -> Observation {
+        let mut observation = match check {
+            Check::Quote(check) => Observation::of(check, self),
+            Check::Http(check) => Observation::of(check, self),
+            Check::Value(check) => Observation::of(check, self),
+            Check::TestsPass(check) => Observation::of(check, self),
+            Check::TreeContains(check) => Observation::of(check, self),
+            Check::Count(check) => Observation::of(check, self),
+            Check::Sha256(check) => Observation::of(check, self),
+            Check::GitClean(check) => Observation::of(check, self),
+            Check::GitAncestor(check) => Observation::of(check, self),
+            Check::FileExists(check) => Observation::of(check, self),
+            Check::FileContains(check) => Observation::of(check, self),
+            Check::FileLine(check) => Observation::of(check, self),
+            Check::CommandOutput(check) => Observation::of(check, self),
+        };
+        if let (verdict::Outcome::Error, Target::Path(path)) =
+            (observation.outcome, Target::of(check))
+        {
+            observation.seen.gone = self.lacks(path);
+        }
+        observation
     }
 }
 
 /// Runs `check` if it is one of the four that agents run most. A binary that calls only this does
 /// not link what the others need, and starts sooner.
 pub fn run_light(check: &Check) -> Option<Observation> {
+    let observer = Observer::unconfined(Context::default());
     Some(match check {
-        Check::FileExists(check) => Observation::of(check),
-        Check::FileContains(check) => Observation::of(check),
-        Check::FileLine(check) => Observation::of(check),
-        Check::CommandOutput(check) => Observation::of(check),
+        Check::FileExists(check) => Observation::of(check, &observer),
+        Check::FileContains(check) => Observation::of(check, &observer),
+        Check::FileLine(check) => Observation::of(check, &observer),
+        Check::CommandOutput(check) => Observation::of(check, &observer),
         _ => return None,
     })
 }
@@ -80,4 +88,8 @@ enum Error {
     Process(#[from] process::Error),
     #[error(transparent)]
     Web(#[from] web::Error),
+    #[error(transparent)]
+    Git(#[from] git::Error),
+    #[error(transparent)]
+    Fence(#[from] fence::Error),
 }

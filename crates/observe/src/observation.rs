@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::{Value, json};
 use verdict::Outcome;
 
-use crate::Error;
+use crate::{Error, Observer, Seen, Sighting};
 
 /// Raised only when a member is removed or changes its meaning. New members may appear.
 const FORMAT_VERSION: u32 = 1;
@@ -19,15 +19,18 @@ pub struct Observation {
     pub claim: String,
     /// Why the outcome is what it is.
     pub detail: String,
-    evidence: Evidence,
+    pub seen: Seen,
+    members: Members,
 }
+
+type Members = BTreeMap<&'static str, Value>;
 
 /// What each kind of check implements.
 pub(crate) trait Observe {
     fn claim(&self) -> String;
 
     /// Whatever is put in `evidence` is kept even if the check ends in an error.
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error>;
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error>;
 }
 
 /// The end of a check that looked everywhere it had to, with the detail to show.
@@ -42,12 +45,16 @@ impl Answer {
     }
 }
 
+/// What a check notes as it goes: members for the JSON line, and the same as types.
 #[derive(Debug, Default)]
-pub(crate) struct Evidence(BTreeMap<&'static str, Value>);
+pub(crate) struct Evidence {
+    members: Members,
+    pub(crate) seen: Seen,
+}
 
 impl Evidence {
     pub(crate) fn set(&mut self, key: &'static str, value: impl Into<Value>) {
-        self.0.insert(key, value.into());
+        self.members.insert(key, value.into());
     }
 
     /// Sets `key` only if it is true, since an agent pays for every token.
@@ -55,6 +62,11 @@ impl Evidence {
         if on {
             self.set(key, true);
         }
+    }
+
+    /// For a check whose answer has no place.
+    pub(crate) fn saw(&mut self, span: impl Into<String>) {
+        self.seen.sightings.push(Sighting::of(span));
     }
 
     pub(crate) fn set_path(&mut self, path: &Path) {
@@ -69,10 +81,17 @@ pub(crate) fn tidy(path: &Path) -> String {
 }
 
 impl Observation {
-    pub(crate) fn of(check: &impl Observe) -> Self {
+    pub(crate) fn of(check: &impl Observe, observer: &Observer) -> Self {
+        Self::from(check.claim(), |evidence| check.observe(observer, evidence))
+    }
+
+    pub(crate) fn from(
+        claim: String,
+        look: impl FnOnce(&mut Evidence) -> Result<Answer, Error>,
+    ) -> Self {
         let mut evidence = Evidence::default();
         // Parsers of documents meet untrusted bytes. One that panics has not looked everywhere.
-        let answer = panic::catch_unwind(AssertUnwindSafe(|| check.observe(&mut evidence)));
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| look(&mut evidence)));
         let crashed = |_| {
             Err(Error::Unanswered("an internal failure, which is a bug in onrecord".to_owned()))
         };
@@ -81,7 +100,7 @@ impl Observation {
             Ok(Answer::NotFound(detail)) => (Outcome::Fails, detail),
             Err(error) => (Outcome::Error, error.to_string()),
         };
-        Self { outcome, claim: check.claim(), detail, evidence }
+        Self { outcome, claim, detail, seen: evidence.seen, members: evidence.members }
     }
 
     /// The answer when no check could be started.
@@ -90,7 +109,8 @@ impl Observation {
             outcome: Outcome::Error,
             claim: "no check was run".to_owned(),
             detail,
-            evidence: Evidence::default(),
+            seen: Seen::default(),
+            members: Members::new(),
         }
     }
 
@@ -99,7 +119,7 @@ impl Observation {
         let mut json = json!({
             "claim": self.claim,
             "detail": self.detail,
-            "evidence": self.evidence.0,
+            "evidence": self.members,
             "format_version": FORMAT_VERSION,
             "status": self.outcome.status(),
         });

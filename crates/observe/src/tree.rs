@@ -12,10 +12,10 @@ use text::{Charsets, Reader};
 use verdict::words::counted;
 use walkdir::WalkDir;
 
-use crate::Error;
 use crate::checks::confirm_absence;
 use crate::observation::{Evidence, tidy};
 use crate::search::{Hit, Pattern};
+use crate::{Error, Observer, not_blank};
 
 /// How many files are named in each list of the evidence. All are counted.
 pub(crate) const LISTED: usize = 20;
@@ -38,6 +38,24 @@ pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
     let pattern = pattern.split('/').map(crossing).collect::<Vec<_>>().join("/");
     let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
     Ok(glob.map_err(|error| Error::Invalid(error.to_string()))?.compile_matcher())
+}
+
+/// The folder that a glob fixes, and the pattern for what is below it.
+pub(crate) fn split(glob: &str) -> (&Path, &str) {
+    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
+    match fixed.rfind('/') {
+        Some(slash) => (Path::new(&glob[..=slash]), &glob[slash + 1..]),
+        None => (Path::new("."), glob),
+    }
+}
+
+/// A glob that picks files from a tree. With no slash it matches names at any depth.
+pub fn selector(pattern: &str) -> Result<GlobMatcher, String> {
+    let anchored = |pattern: &str| match pattern.strip_prefix("./") {
+        None if !pattern.contains('/') => glob(&format!("**/{pattern}")),
+        relative => glob(relative.unwrap_or(pattern)),
+    };
+    not_blank("the glob", pattern).and_then(anchored).map_err(|error| error.to_string())
 }
 
 /// What a search did not get to read.
@@ -93,12 +111,14 @@ impl Gaps {
 /// The files, down to `depth`, whose paths relative to `root` are `wanted`, in order of name.
 /// A file that links to folders give several paths is listed once.
 pub(crate) fn files(
+    observer: &Observer,
     root: &Path,
     depth: usize,
     wanted: impl Fn(&Path) -> bool,
 ) -> Result<(Vec<PathBuf>, Gaps), Error> {
-    fs::metadata(root)
-        .map_err(|error| Error::Unanswered(format!("{}: {error}", root.display())))?;
+    fs::metadata(root).map_err(|error| {
+        Error::Unanswered(format!("{}: {error}", observer.shown(root).display()))
+    })?;
     let is_wanted = |path: &Path| match path.strip_prefix(root) {
         Ok(relative) if !relative.as_os_str().is_empty() => wanted(relative),
         _ => wanted(Path::new(path.file_name().unwrap_or_default())),
@@ -112,7 +132,21 @@ pub(crate) fn files(
             Ok(entry) => {
                 let left_out =
                     entry.depth() > 0 && LEFT_OUT.iter().any(|name| entry.file_name() == *name);
-                if entry.file_type().is_dir() {
+                let is_followed = entry.path_is_symlink()
+                    && !left_out
+                    && if entry.file_type().is_dir() {
+                        entry.depth() < depth
+                    } else {
+                        is_wanted(entry.path())
+                    };
+                if let Some(Err(error)) =
+                    is_followed.then(|| observer.path(observer.shown(entry.path())))
+                {
+                    gaps.note(observer.shown(entry.path()), &error);
+                    if entry.file_type().is_dir() {
+                        entries.skip_current_dir();
+                    }
+                } else if entry.file_type().is_dir() {
                     links.retain(|&depth| depth < entry.depth());
                     let is_link = entry.depth() > 0 && entry.path_is_symlink();
                     links.extend(is_link.then_some(entry.depth()));
@@ -134,7 +168,7 @@ pub(crate) fn files(
                 if !dead_link || is_wanted(path) {
                     let cause =
                         error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    gaps.note(path, &Error::Unanswered(cause));
+                    gaps.note(observer.shown(path), &Error::Unanswered(cause));
                 }
             }
         }
@@ -169,5 +203,9 @@ pub(crate) fn search(
         };
         pattern.search(|text| second.read_into(text), stop).is_ok() && any
     };
-    if any { Ok(()) } else { confirm_absence(path, wanted, &reader, finds) }
+    if any {
+        Ok(())
+    } else {
+        confirm_absence(wanted, &reader, || Ok(Reader::open(path, Charsets::SecondGuess)?), finds)
+    }
 }

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
+use crate::typed::{is_default, label, present};
+
 #[derive(Clone, Debug, PartialEq, Subcommand, Serialize, Deserialize)]
 // Only the arguments of the check that is named get built, which keeps start-up short.
 #[command(defer = true)]
@@ -45,6 +47,7 @@ pub struct FileExists {
     pub path: PathBuf,
     /// What the path must be
     #[arg(long, value_enum, default_value_t)]
+    #[serde(deserialize_with = "label")]
     pub kind: Kind,
 }
 
@@ -66,9 +69,11 @@ pub struct FileContains {
     pub pattern: String,
     /// Read PATTERN as a regular expression in Python's syntax, and apply it to each line
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub regex: bool,
     /// Match whole tokens only: 4.19 is not in 4.19.0
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub word: bool,
     /// Stop after this many matching lines
     #[arg(long, value_name = "N", default_value_t = 5)]
@@ -85,6 +90,7 @@ pub struct FileLine {
     pub expected: String,
     /// Match whole tokens only: 4.19 is not in 4.19.0
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub word: bool,
 }
 
@@ -96,6 +102,7 @@ pub struct CommandOutput {
     pub expected: String,
     /// Match whole tokens only: 4.19 is not in 4.19.0
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub word: bool,
     /// Any other exit code is an error. Signal N is -N
     #[arg(long, value_name = "CODE", default_value_t = 0)]
@@ -128,12 +135,15 @@ pub struct TreeContains {
     pub pattern: String,
     /// Read PATTERN as a regular expression in Python's syntax, and apply it to each line
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub regex: bool,
     /// Match whole tokens only: 4.19 is not in 4.19.0
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub word: bool,
     /// Search only the files that match. With no slash it matches names at any depth. May be repeated
     #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub glob: Vec<String>,
     /// Show this many matching lines
     #[arg(long, value_name = "N", default_value_t = 5)]
@@ -149,12 +159,15 @@ pub struct Count {
     pub expected: u64,
     /// Count the lines that hold this text, not the files
     #[arg(long, value_name = "PATTERN")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub lines: Option<String>,
     /// Read PATTERN as a regular expression in Python's syntax
     #[arg(long, requires = "lines")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub regex: bool,
     /// Match whole tokens only: 4.19 is not in 4.19.0
     #[arg(long, requires = "lines")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub word: bool,
 }
 
@@ -196,6 +209,7 @@ pub struct GitAncestor {
 pub struct TestsPass {
     /// Count the tests in this JUnit file, which the command must write
     #[arg(long, value_name = "FILE")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub junit: Option<PathBuf>,
     /// End the command after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 1800.0)]
@@ -211,9 +225,11 @@ pub struct Http {
     pub url: String,
     /// The status to expect [default: any 2xx]. Redirects are followed unless it is a 3xx
     #[arg(long, value_name = "N")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub status: Option<u16>,
     /// Exact text that the body must hold, markup included
     #[arg(long, value_name = "TEXT")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub contains: Option<String>,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 30.0)]

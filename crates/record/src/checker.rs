@@ -5,15 +5,46 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use verdict::{Finding, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 use crate::json::{self, DUPLICATE_KEY, Outline, Problem};
 use crate::model::Record;
-use crate::rules::{Case, Settings};
+use crate::rules::Settings;
 use crate::schema::{SCHEMA_VIOLATION, Schema, UNENFORCEABLE_SCHEMA};
+use crate::trace::FormatVersion;
 
 /// Members that no rule reads, so a user's schema may redefine them.
 const UNREAD: &[&str] = &["intent_constraint", "residual_unknowns"];
+
+/// The members of format 2. In a record of format 1 these names are free for a user's schema.
+const ADDED: &[&str] = &[
+    "format_version",
+    "retracted",
+    "depends_on",
+    "revisions",
+    "check",
+    "working_folder",
+    "absent",
+    "if_found",
+    "place",
+    "context",
+    "matching_lines",
+    "commit",
+    "pinned",
+    "blob",
+    "snapshot",
+    "ttl_seconds",
+    "watch",
+    "superseded",
+];
+
+pub(crate) static NEWER_FORMAT: Rule = Rule {
+    id: "newer-format",
+    level: Level::Error,
+    summary: "A record's `format_version` is one that this release knows.",
+    reason: "A later format may have members that change what the others mean.",
+    remedy: "Upgrade onrecord.",
+};
 
 #[derive(Debug)]
 pub struct Checker {
@@ -40,7 +71,7 @@ impl Checker {
     pub fn check(&self, source: &Source<'_>) -> Vec<Finding> {
         let typed = if self.own_schema.is_none() { Record::parse(source.text) } else { None };
         let Some(record) = typed else { return self.check_in_general(source) };
-        let problems = Case::new(&record, source.file, self.settings).problems();
+        let problems = record.problems(source.file, self.settings);
         if problems.is_empty() { Vec::new() } else { Outline::of(source).place(problems) }
     }
 
@@ -50,6 +81,13 @@ impl Checker {
             Ok(value) => value,
             Err(finding) => return vec![*finding],
         };
+        let is_newer =
+            |version: &u64| *version > FormatVersion::LATEST.into() && self.own_schema.is_none();
+        if let Some(version) = value["format_version"].as_u64().filter(is_newer) {
+            let problem =
+                Problem::new("/format_version", format!("the record is in format {version}"));
+            return Outline::of(source).place([(&NEWER_FORMAT, problem)]);
+        }
         let Some(contract) = self.contract.get_or_init(|| Contract::compile(self.contract_text))
         else {
             return vec![Finding::in_file(
@@ -60,14 +98,18 @@ impl Checker {
         };
         let mut problems = self.own_schema.as_ref().unwrap_or(&contract.schema).violations(&value);
         contract.keep_what_rules_read(&mut value);
+        if value["format_version"] != u64::from(FormatVersion::LATEST)
+            || Record::from_value(&value).is_none()
+        {
+            retain_members(&mut value, |_, key| !ADDED.contains(&key));
+        }
         if self.own_schema.is_some() {
             add_where_new(&mut problems, contract.schema.violations(&value));
         }
         match Record::from_value(&value) {
-            Some(record) => add_where_new(
-                &mut problems,
-                Case::new(&record, source.file, self.settings).problems(),
-            ),
+            Some(record) => {
+                add_where_new(&mut problems, record.problems(source.file, self.settings))
+            }
             // Should the types and the schema ever disagree, the record must not pass unchecked.
             None if problems.is_empty() => {
                 problems.push((&SCHEMA_VIOLATION, Problem::new("", "not a record")))
@@ -91,13 +133,24 @@ impl Contract {
     /// user's own.
     fn keep_what_rules_read(&self, record: &mut Value) {
         let members = &self.value["properties"];
-        let item_members = &members["evidence"]["items"]["properties"];
-        let Some(record) = record.as_object_mut() else { return };
-        record.retain(|key, _| members.get(key).is_some() && !UNREAD.contains(&key.as_str()));
-        let items = record.get_mut("evidence").and_then(Value::as_array_mut);
-        for item in items.into_iter().flatten().filter_map(Value::as_object_mut) {
-            item.retain(|key, _| item_members.get(key).is_some());
-        }
+        retain_members(record, |part, key| match part {
+            Part::Record => members.get(key).is_some() && !UNREAD.contains(&key),
+            Part::Item => members["evidence"]["items"]["properties"].get(key).is_some(),
+        });
+    }
+}
+
+enum Part {
+    Record,
+    Item,
+}
+
+fn retain_members(record: &mut Value, keep: impl Fn(Part, &str) -> bool) {
+    let Some(record) = record.as_object_mut() else { return };
+    record.retain(|key, _| keep(Part::Record, key));
+    let items = record.get_mut("evidence").and_then(Value::as_array_mut);
+    for item in items.into_iter().flatten().filter_map(Value::as_object_mut) {
+        item.retain(|key, _| keep(Part::Item, key));
     }
 }
 

@@ -14,12 +14,16 @@ mod rules;
 pub mod schema;
 mod state;
 mod timestamp;
+mod trace;
 mod typed;
 
 pub use checker::Checker;
 pub use model::*;
-pub use rules::{Mode, Settings};
+pub use origin::is_same_origin;
+pub use rules::{Mode, OLD_OBSERVATION, Settings};
+pub use state::Strength;
 pub use timestamp::parse_timestamp;
+pub use trace::*;
 use verdict::Rule;
 
 /// The rules that always apply to a record.
@@ -37,5 +41,5 @@ pub fn strict_rules() -> Vec<&'static Rule> {
 
 /// The rules under which records cannot be checked at all.
 pub fn input_rules() -> Vec<&'static Rule> {
-    vec![&files::NO_RECORDS, &schema::UNENFORCEABLE_SCHEMA]
+    vec![&files::NO_RECORDS, &checker::NEWER_FORMAT, &schema::UNENFORCEABLE_SCHEMA]
 }

@@ -1,47 +1,96 @@
 //! The evidence record as types. `schema/evidence-record.schema.json` is the contract and describes
 //! each member; a property test holds these types to it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::check::Check;
+use crate::trace::{FormatVersion, GitId, Place, Retraction, Revision, Sha256, Superseded, Watch};
 pub use crate::typed::Text;
-use crate::typed::{Object, labels, objects};
+use crate::typed::{Object, is_default, labels, object, objects, present};
 
-#[derive(Debug, Deserialize)]
+/// Members are written in the order in which they are declared, so a diff shows only what changed.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub struct Record<'a> {
+    #[serde(default)]
+    pub format_version: FormatVersion,
     pub claim_id: Text<'a>,
     pub claim: Text<'a>,
     pub claim_type: ClaimType,
     pub risk_tier: Tier,
     pub state: State,
+    #[serde(default, deserialize_with = "object", skip_serializing_if = "is_default")]
+    pub retracted: Option<Retraction>,
+    #[serde(skip_serializing_if = "is_default")]
     pub intent_constraint: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub scope: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub observation_time: Option<Text<'a>>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub residual_unknowns: Vec<Text<'a>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub depends_on: Vec<String>,
     #[serde(deserialize_with = "objects")]
     pub evidence: Vec<Item<'a>>,
+    #[serde(default, deserialize_with = "objects", skip_serializing_if = "is_default")]
+    pub revisions: Vec<Revision<'a>>,
 }
 
-/// One piece of evidence.
-#[derive(Debug, Deserialize)]
+/// One piece of evidence. One with no `check` was typed, not observed by onrecord.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub struct Item<'a> {
     pub source: Text<'a>,
     pub source_class: SourceClass,
+    #[serde(skip_serializing_if = "is_default")]
     pub source_identity: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub evidence_span: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub retrieved_at: Option<Text<'a>>,
     pub freshness: Freshness,
     pub integrity: Integrity,
     pub lineage: Lineage,
+    #[serde(skip_serializing_if = "is_default")]
     pub lineage_basis: Option<Text<'a>>,
     pub lineage_verification: LineageVerification,
+    #[serde(skip_serializing_if = "is_default")]
     pub independence_group: Option<Text<'a>>,
     pub entailment: Entailment,
+    #[serde(skip_serializing_if = "is_default")]
     pub verifier: Option<Text<'a>>,
     pub verifier_failure_state: VerifierState,
+
+    #[serde(default, deserialize_with = "object", skip_serializing_if = "is_default")]
+    pub check: Option<Box<Check>>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub working_folder: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub absent: bool,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub if_found: Option<Entailment>,
+    #[serde(default, deserialize_with = "object", skip_serializing_if = "is_default")]
+    pub place: Option<Place>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub context: Option<String>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub matching_lines: Option<u64>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub commit: Option<GitId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: bool,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub blob: Option<GitId>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub snapshot: Option<Sha256>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub ttl_seconds: Option<u64>,
+    #[serde(default, deserialize_with = "object", skip_serializing_if = "is_default")]
+    pub watch: Option<Watch>,
+    #[serde(default, deserialize_with = "object", skip_serializing_if = "is_default")]
+    pub superseded: Option<Superseded>,
 }
 
 labels! {
@@ -106,10 +155,11 @@ impl<'a> Record<'a> {
     /// It does not say why not; the general validator does.
     pub fn parse(json: &'a str) -> Option<Self> {
         let Object::<Self>(record) = serde_json::from_str(json).ok()?;
+        let earlier = record.revisions.iter().flat_map(|revision| &revision.evidence);
         let filled = !record.claim_id.is_empty()
             && !record.claim.is_empty()
             && !record.evidence.is_empty()
-            && record.evidence.iter().all(|item| !item.source.is_empty());
+            && record.evidence.iter().chain(earlier).all(|item| !item.source.is_empty());
         filled.then_some(record)
     }
 
@@ -119,41 +169,56 @@ impl<'a> Record<'a> {
     }
 
     /// The items that `select` picks, each with its index in `evidence`.
-    pub(crate) fn items(
+    pub fn items(
         &self,
         select: impl Fn(&Item<'a>) -> bool,
     ) -> impl Iterator<Item = (usize, &Item<'a>)> {
         self.evidence.iter().enumerate().filter(move |(_, item)| select(item))
     }
 
-    pub(crate) fn has(&self, select: impl Fn(&Item<'a>) -> bool) -> bool {
+    pub fn has(&self, select: impl Fn(&Item<'a>) -> bool) -> bool {
         self.evidence.iter().any(select)
     }
 }
 
 impl Item<'_> {
-    pub(crate) fn supports(&self) -> bool {
+    pub fn supports(&self) -> bool {
         self.entailment == Entailment::Entails
     }
 
-    pub(crate) fn supports_at_least_in_part(&self) -> bool {
+    pub fn supports_at_least_in_part(&self) -> bool {
         matches!(self.entailment, Entailment::Entails | Entailment::Partial)
     }
 
-    pub(crate) fn contradicts(&self) -> bool {
+    pub fn contradicts(&self) -> bool {
         self.entailment == Entailment::Contradicts
     }
 
-    pub(crate) fn is_contaminated(&self) -> bool {
+    /// A search that ran to its end, and whose finding nothing is what the claim says.
+    pub fn shows_absence(&self) -> bool {
+        self.absent && self.entailment == Entailment::Unclear && !self.has_failed()
+    }
+
+    /// A search for counter-evidence, whether or not it has found any.
+    pub fn is_falsifier(&self) -> bool {
+        self.if_found == Some(Entailment::Contradicts)
+    }
+
+    /// An item that still has a label counts, whatever else it says.
+    pub fn is_superseded(&self) -> bool {
+        self.superseded.is_some() && self.entailment == Entailment::Irrelevant
+    }
+
+    pub fn is_contaminated(&self) -> bool {
         self.integrity == Integrity::Contaminated
     }
 
-    pub(crate) fn has_failed(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         self.verifier_failure_state == VerifierState::Failed
     }
 
     /// A supporter that is declared, verified and explained to be an origin of its own.
-    pub(crate) fn is_independent(&self) -> bool {
+    pub fn is_independent(&self) -> bool {
         self.supports()
             && self.lineage == Lineage::Independent
             && self.lineage_verification == LineageVerification::Verified
@@ -162,6 +227,6 @@ impl Item<'_> {
 }
 
 /// The trimmed text of a member, unless it is absent, null or blank.
-pub(crate) fn given<'a>(member: &'a Option<Text<'_>>) -> Option<&'a str> {
+pub fn given<'a>(member: &'a Option<Text<'_>>) -> Option<&'a str> {
     member.as_deref().filter(|text| !text::is_blank(text)).map(text::trim_invisible)
 }

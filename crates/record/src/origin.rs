@@ -24,6 +24,11 @@ pub(crate) enum Origin {
     Local(String),
 }
 
+/// Whether two spellings name one source.
+pub fn is_same_origin(a: &str, b: &str) -> bool {
+    Origin::of(a) == Origin::of(b)
+}
+
 impl Origin {
     pub(crate) fn of(source: &str) -> Self {
         let source = text::trim_invisible(source);

@@ -4,14 +4,14 @@ use crate::model::{ClaimType, Freshness, Integrity, Item, Record, State, Verifie
 
 /// A record may claim less than it has earned, never more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Strength {
+pub enum Strength {
     Weak,
     Partial,
     Strong,
 }
 
 impl State {
-    pub(crate) fn strength(self) -> Strength {
+    pub fn strength(self) -> Strength {
         match self {
             Self::Supported | Self::NotFound => Strength::Strong,
             Self::Partial => Strength::Partial,
@@ -28,7 +28,7 @@ impl State {
 pub(crate) fn derive(record: &Record<'_>, t3_rule_unmet: bool) -> (State, &'static str) {
     let support = record.has(Item::supports);
     let contradiction = record.has(Item::contradicts);
-    let absence = record.state == State::NotFound;
+    let absence = shows_absence(record);
     let table = [
         (support && contradiction, State::Conflict, "it both supports and contradicts the claim"),
         (contradiction, State::Contradicted, "it contradicts the claim"),
@@ -57,6 +57,17 @@ pub(crate) fn derive(record: &Record<'_>, t3_rule_unmet: bool) -> (State, &'stat
     line.map_or((State::Inconclusive, "nothing in it bears on the claim"), |(_, state, why)| {
         (state, why)
     })
+}
+
+/// A typed record shows an absence by saying so. Where onrecord searched, every search must still
+/// come up empty: one that found something is not outweighed by another that did not.
+fn shows_absence(record: &Record<'_>) -> bool {
+    let is_typed = |item: &Item<'_>| item.check.is_none() && !item.is_superseded();
+    let searched_again =
+        |lapsed: &Item<'_>| record.has(|item| item.shows_absence() && item.check == lapsed.check);
+    let mut lapsed = record.items(|item| item.absent && !item.shows_absence());
+    (record.has(Item::shows_absence) || (record.state == State::NotFound && record.has(is_typed)))
+        && lapsed.all(|(_, item)| searched_again(item))
 }
 
 /// The stale or suspect supporters of a current-state claim: each one's index, member and label.

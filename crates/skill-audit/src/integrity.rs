@@ -9,7 +9,7 @@ use record::files::unreadable;
 use text::{Charsets, Reader};
 use verdict::rule::{MALFORMED_INPUT, UNREADABLE_INPUT};
 use verdict::words::quoted;
-use verdict::{Finding, Outcome, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 use crate::manifest::Manifest;
 use crate::markdown::{Document, Spot};
@@ -19,7 +19,7 @@ pub(crate) static RULES: &[&Rule] = &[&MISSING_FILE, &FRONTMATTER, &MISSING_MENT
 
 pub(crate) static MISSING_FILE: Rule = Rule {
     id: "skill-missing-file",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "Each required file of a skill is inside its folder, and is not empty.",
     reason: "An agent that is sent to an empty page, or through a link out of the folder, is not following the skill.",
     remedy: "Restore the file, or install the skill again.",
@@ -27,7 +27,7 @@ pub(crate) static MISSING_FILE: Rule = Rule {
 
 static FRONTMATTER: Rule = Rule {
     id: "skill-frontmatter",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "`SKILL.md` is UTF-8 and opens with a YAML mapping that has the required values and no repeated key.",
     reason: "A host hides or misreads a skill whose frontmatter is wrong, and says nothing.",
     remedy: "Mend the key that the message names.",
@@ -35,7 +35,7 @@ static FRONTMATTER: Rule = Rule {
 
 static MISSING_MENTION: Rule = Rule {
     id: "skill-missing-mention",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The body of `SKILL.md` names each evidence state and each reference page.",
     reason: "An agent learns of a state or a page only from `SKILL.md`.",
     remedy: "Name it in the body, outside any comment.",
@@ -43,7 +43,7 @@ static MISSING_MENTION: Rule = Rule {
 
 static DEAD_LINK: Rule = Rule {
     id: "skill-dead-link",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "Each local link, image and backticked path in `SKILL.md` leads to something inside the folder.",
     reason: "An agent that cannot open a page tends to guess what it said.",
     remedy: "Correct the path or add the file. Write a placeholder with `<name>` or `*`.",

@@ -10,7 +10,7 @@ use serde_json::Value;
 use text::Charsets;
 use verdict::rule::MALFORMED_INPUT;
 use verdict::words::{counted, quoted};
-use verdict::{Finding, Outcome, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 use crate::MAX_BYTES;
 use crate::markdown::{Block, Document};
@@ -25,7 +25,7 @@ pub(crate) static RULES: &[&Rule] = &[&MANIFEST, &CITATION, &SOURCE_LIST, &UNNAM
 
 static MANIFEST: Rule = Rule {
     id: "research-manifest",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The manifests list enough papers, each once, with a possible arXiv id, its own URL and a title.",
     reason: "An invented paper often shows as an impossible id, or as a link to another paper.",
     remedy: "Copy the id and title from the paper's abstract page. The URL is https://arxiv.org/abs/ and the id.",
@@ -33,7 +33,7 @@ static MANIFEST: Rule = Rule {
 
 static CITATION: Rule = Rule {
     id: "research-citation",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "`research-foundations.md` links each paper of the manifest once, under its title, and has no row for another.",
     reason: "A real id beside the wrong title is a false citation.",
     remedy: "Make the table and references/arxiv-manifest.json agree, after checking which is right.",
@@ -41,7 +41,7 @@ static CITATION: Rule = Rule {
 
 static SOURCE_LIST: Rule = Rule {
     id: "research-source-list",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The numbered list in `v5-gap-map.md` equals `v5-research-manifest.json`, in order.",
     reason: "When two lists of the same sources differ, one of them is wrong.",
     remedy: "Make the two agree, after checking which is right.",
@@ -49,7 +49,7 @@ static SOURCE_LIST: Rule = Rule {
 
 static UNNAMED: Rule = Rule {
     id: "research-unnamed-file",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "`SKILL.md` names the files that hold the bibliography.",
     reason: "A bibliography that nobody can find is checked by nobody.",
     remedy: "Name the file in `SKILL.md`, outside any comment.",

@@ -42,16 +42,26 @@ impl Reader<File> {
         if !metadata.is_file() {
             return Err(Error::NotAFile);
         }
-        let mut reader = Self::new(File::open(path)?, charsets);
-        if metadata.len() >= PIECE as u64 {
-            let has_lf = Self::new(File::open(path)?, charsets).reaches_lf()?;
-            reader.lone_cr = if has_lf { LoneCr::IsText } else { LoneCr::EndsLine };
-        }
-        Ok(reader)
+        Self::rereadable(File::open(path)?, metadata.len(), || Ok(File::open(path)?), charsets)
     }
 }
 
 impl<R: Read> Reader<R> {
+    /// For `size` bytes that `again` can give a second time, to look ahead for an LF.
+    pub fn rereadable<E: From<Error>>(
+        input: R,
+        size: u64,
+        again: impl FnOnce() -> Result<R, E>,
+        charsets: Charsets,
+    ) -> Result<Self, E> {
+        let mut reader = Self::new(input, charsets);
+        if size >= PIECE as u64 {
+            let has_lf = Self::new(again()?, charsets).reaches_lf()?;
+            reader.lone_cr = if has_lf { LoneCr::IsText } else { LoneCr::EndsLine };
+        }
+        Ok(reader)
+    }
+
     /// A stream cannot be read twice, so its first line end decides what a lone CR means.
     pub fn new(input: R, charsets: Charsets) -> Self {
         let decoding = Decoding::new(charsets);

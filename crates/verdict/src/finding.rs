@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Outcome, Position, Rule, Span};
+use crate::words::shortened;
+use crate::{Level, Outcome, Position, Rule, Span};
 
 #[derive(Debug)]
 pub struct Finding {
@@ -14,17 +15,38 @@ pub struct Finding {
     pub span: Option<Span>,
     /// The JSON Pointer of the value at fault, in a JSON file.
     pub pointer: Option<String>,
+    /// The id of the record that it is about, where that is known.
+    pub subject: Option<String>,
+    /// The level that a policy or a flag gave it in place of its rule's.
+    pub relevelled: Option<Level>,
 }
 
 impl Finding {
     /// A finding about a file as a whole. [`crate::Source::finding`] makes one with a span.
     pub fn in_file(rule: &'static Rule, file: &Path, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), file: file.to_owned(), span: None, pointer: None }
+        let (message, file) = (message.into(), file.to_owned());
+        Self { rule, message, file, span: None, pointer: None, subject: None, relevelled: None }
+    }
+
+    pub fn level(&self) -> Level {
+        self.relevelled.unwrap_or(self.rule.level)
+    }
+
+    /// The message, after the id of its record.
+    pub fn sentence(&self) -> String {
+        match &self.subject {
+            Some(subject) => format!("{}: {}", shortened(subject, 80), self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// The worst outcome among `findings`.
     pub fn worst<'a>(findings: impl IntoIterator<Item = &'a Self>) -> Outcome {
-        findings.into_iter().map(|finding| finding.rule.outcome).max().unwrap_or(Outcome::Holds)
+        findings
+            .into_iter()
+            .map(|finding| finding.level().outcome())
+            .max()
+            .unwrap_or(Outcome::Holds)
     }
 
     pub(crate) fn order(&self) -> (&Path, Option<Position>, &str, &str) {

@@ -1,18 +1,48 @@
 //! Everything that one run found, and what it rests on.
 
+use std::path::PathBuf;
+
 use crate::{Finding, Outcome};
 
-/// How many subjects (records, say) ended in each outcome.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub passed: u64,
-    pub failed: u64,
-    pub not_checked: u64,
+/// Where one subject stands at the end of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Holds,
+    /// It holds, at another place than the one recorded.
+    Moved,
+    Fails,
+    /// It could not be checked.
+    Error,
+    /// By design, some of what it rests on was not observed again.
+    NotRechecked,
+    /// It would fail, but for the policy.
+    Waived,
+    Retracted,
 }
 
+/// A record, in a report that names each one.
+#[derive(Debug)]
+pub struct Subject {
+    pub id: Option<String>,
+    pub file: PathBuf,
+    pub standing: Standing,
+}
+
+/// How many subjects (records, say) ended in each standing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally([u64; Standing::Retracted as usize + 1]);
+
 impl Tally {
+    pub fn of(self, standing: Standing) -> u64 {
+        self.0[standing as usize]
+    }
+
+    pub fn passed(self) -> u64 {
+        self.of(Standing::Holds) + self.of(Standing::Moved)
+    }
+
     pub fn total(self) -> u64 {
-        self.passed + self.failed + self.not_checked
+        self.0.iter().sum()
     }
 }
 
@@ -20,6 +50,8 @@ impl Tally {
 pub struct Report {
     findings: Vec<Finding>,
     tally: Tally,
+    /// Empty where subjects are only counted, so that memory does not grow with their number.
+    subjects: Vec<Subject>,
 }
 
 impl Report {
@@ -32,11 +64,18 @@ impl Report {
 
     /// Counts one more subject, which passed if it has no findings.
     pub fn add(&mut self, findings: Vec<Finding>) {
-        match Finding::worst(&findings) {
-            Outcome::Holds => self.tally.passed += 1,
-            Outcome::Fails => self.tally.failed += 1,
-            Outcome::Error => self.tally.not_checked += 1,
-        }
+        let standing = match Finding::worst(&findings) {
+            Outcome::Holds => Standing::Holds,
+            Outcome::Fails => Standing::Fails,
+            Outcome::Error => Standing::Error,
+        };
+        self.tally.0[standing as usize] += 1;
+        self.findings.extend(findings);
+    }
+
+    pub fn add_named(&mut self, subject: Subject, findings: Vec<Finding>) {
+        self.tally.0[subject.standing as usize] += 1;
+        self.subjects.push(subject);
         self.findings.extend(findings);
     }
 
@@ -48,9 +87,8 @@ impl Report {
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);
-        self.tally.passed += other.tally.passed;
-        self.tally.failed += other.tally.failed;
-        self.tally.not_checked += other.tally.not_checked;
+        self.subjects.extend(other.subjects);
+        self.tally.0.iter_mut().zip(other.tally.0).for_each(|(ours, theirs)| *ours += theirs);
         self
     }
 
@@ -59,6 +97,10 @@ impl Report {
         let mut findings: Vec<_> = self.findings.iter().collect();
         findings.sort_by_key(|finding| finding.order());
         findings
+    }
+
+    pub fn subjects(&self) -> &[Subject] {
+        &self.subjects
     }
 
     pub fn tally(&self) -> Tally {
@@ -76,11 +118,11 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::Rule;
     use crate::rule::UNREADABLE_INPUT;
+    use crate::{Level, Rule};
 
     static FAILING: Rule =
-        Rule { id: "failing", outcome: Outcome::Fails, summary: "", reason: "", remedy: "" };
+        Rule { id: "failing", level: Level::Failure, summary: "", reason: "", remedy: "" };
 
     fn one(rule: &'static Rule, file: &str) -> Report {
         Report::of(vec![Finding::in_file(rule, Path::new(file), "")])
@@ -99,7 +141,11 @@ mod tests {
 
         let both = failed.merge(one(&UNREADABLE_INPUT, "a"));
         assert_eq!(both.outcome(), Outcome::Error);
-        assert_eq!(both.tally(), Tally { passed: 1, failed: 1, not_checked: 1 });
+        assert_eq!(
+            [Standing::Holds, Standing::Fails, Standing::Error]
+                .map(|standing| both.tally().of(standing)),
+            [1; 3]
+        );
         let rules: Vec<_> = both.findings().iter().map(|finding| finding.rule.id).collect();
         assert_eq!(rules, ["unreadable-input", "failing"]);
     }

@@ -2,14 +2,45 @@
 
 use crate::Outcome;
 
+/// How much a finding weighs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Says what a pass rests on.
+    Note,
+    /// Needs a person's judgement.
+    Warning,
+    Failure,
+    /// Something could not be checked.
+    Error,
+}
+
+impl Level {
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Note | Self::Warning => Outcome::Holds,
+            Self::Failure => Outcome::Fails,
+            Self::Error => Outcome::Error,
+        }
+    }
+
+    /// What it does to a run, for the manual.
+    pub fn effect(self) -> &'static str {
+        match self {
+            Self::Note => "a note",
+            Self::Warning => "a warning",
+            Self::Failure => "exit 1",
+            Self::Error => "exit 2",
+        }
+    }
+}
+
 /// One thing that can be wrong. Declared once, beside the code that detects it; `onrecord explain`,
 /// the reference page and every output format read it from there.
 #[derive(Debug)]
 pub struct Rule {
     /// Public and stable, in kebab-case.
     pub id: &'static str,
-    /// What a finding makes of the run: [`Outcome::Fails`] or [`Outcome::Error`].
-    pub outcome: Outcome,
+    pub level: Level,
     /// What the rule demands.
     pub summary: &'static str,
     pub reason: &'static str,
@@ -18,7 +49,7 @@ pub struct Rule {
 
 pub static UNREADABLE_INPUT: Rule = Rule {
     id: "unreadable-input",
-    outcome: Outcome::Error,
+    level: Level::Error,
     summary: "Every input can be opened and read as text.",
     reason: "A file that was not read was not checked, and skipping it would pass whatever it holds.",
     remedy: "Check the path and its permissions, and save the file as UTF-8.",
@@ -26,7 +57,7 @@ pub static UNREADABLE_INPUT: Rule = Rule {
 
 pub static MALFORMED_INPUT: Rule = Rule {
     id: "malformed-input",
-    outcome: Outcome::Error,
+    level: Level::Error,
     summary: "Every input is in the format that its reader expects.",
     reason: "A repaired file would be checked in a form that no other reader sees.",
     remedy: "Mend what the message names. JSON takes no code fence, comment or trailing comma.",
@@ -34,7 +65,7 @@ pub static MALFORMED_INPUT: Rule = Rule {
 
 pub static OVER_LIMIT: Rule = Rule {
     id: "over-limit",
-    outcome: Outcome::Error,
+    level: Level::Error,
     summary: "Every input is within the stated limits.",
     reason: "Input may be untrusted, so it is refused before it can exhaust memory or time.",
     remedy: "Split or simplify the input. The message gives the limit.",

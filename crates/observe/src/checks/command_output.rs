@@ -1,12 +1,20 @@
 //! `command-output`
 
+use std::rc::Rc;
+
 use record::check::CommandOutput;
 use verdict::words::quoted;
 
 use super::{at_least_one, timeout};
 use crate::observation::{Answer, Evidence, Observe};
 use crate::search::is_whole;
-use crate::{Error, not_blank, process};
+use crate::{Error, Observer, Sighting, not_blank, process, sha256};
+
+/// How many of the last lines are offered after a miss.
+const TAIL: usize = 3;
+
+/// The output of a run, for each check of the same command.
+pub(crate) type Kept = Rc<process::Output>;
 
 impl Observe for CommandOutput {
     fn claim(&self) -> String {
@@ -17,7 +25,7 @@ impl Observe for CommandOutput {
         )
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set("command", self.command.as_slice());
         evidence.set("expected", self.expected.as_str());
         evidence.set("required_exit", self.require_exit);
@@ -26,10 +34,16 @@ impl Observe for CommandOutput {
         let (timeout, limit) =
             (timeout(self.timeout)?, at_least_one("--max-output-bytes", self.max_output_bytes)?);
 
-        let output = process::capture(process::command(&self.command)?, timeout, limit)
+        let run =
+            || Ok(Rc::new(process::capture(observer.command(&self.command)?, timeout, limit)?));
+        let output = observer
+            .outputs
+            .get((self.command.clone(), timeout, limit), run)
             .inspect_err(|error| match error {
-                process::Error::TimedOut(_) => evidence.set("timeout_seconds", self.timeout),
-                process::Error::TooMuchOutput { seen, .. } => {
+                Error::Process(process::Error::TimedOut(_)) => {
+                    evidence.set("timeout_seconds", self.timeout)
+                }
+                Error::Process(process::Error::TooMuchOutput { seen, .. }) => {
                     evidence.set("captured_output_bytes", *seen);
                     evidence.set("max_output_bytes", limit);
                 }
@@ -39,7 +53,7 @@ impl Observe for CommandOutput {
 
         let sizes = [("stdout_bytes", output.stdout.len()), ("stderr_bytes", output.stderr.len())];
         let (Ok(stdout), Ok(stderr)) =
-            (String::from_utf8(output.stdout), String::from_utf8(output.stderr))
+            (str::from_utf8(&output.stdout), str::from_utf8(&output.stderr))
         else {
             sizes.into_iter().for_each(|(key, size)| evidence.set(key, size));
             return Err(Error::Unanswered("the output is not UTF-8".to_owned()));
@@ -55,6 +69,17 @@ impl Observe for CommandOutput {
         let holder =
             [("stdout", &stdout), ("stderr", &stderr)].into_iter().find(|(_, text)| holds(text));
         let holder = holder.map(|(stream, _)| stream);
+        if observer.fence.is_some() {
+            evidence.seen.digest = Some(sha256([stdout, stderr].concat()));
+            let mut lines: Vec<_> = stdout
+                .lines()
+                .chain(stderr.lines())
+                .filter(|line| !line.trim().is_empty())
+                .collect();
+            let tail = lines.split_off(lines.len().saturating_sub(TAIL)).join("\n");
+            evidence.seen.nearest = Some(Sighting::of(tail)).filter(|tail| !tail.span.is_empty());
+            evidence.seen.sightings.extend(holder.map(|_| Sighting::of(expected)));
+        }
         evidence.set("stdout", stdout);
         evidence.set("stderr", stderr);
 

@@ -1,7 +1,7 @@
 //! `count`
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use record::check::Count;
@@ -9,7 +9,7 @@ use verdict::words::{counted, quoted};
 
 use crate::observation::{Answer, Evidence, Observe, tidy};
 use crate::search::Pattern;
-use crate::{Error, not_blank, tree};
+use crate::{Error, Observer, not_blank, tree};
 
 impl Observe for Count {
     fn claim(&self) -> String {
@@ -24,10 +24,11 @@ impl Observe for Count {
         }
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set("glob", self.glob.as_str());
         evidence.set("expected", self.expected);
-        let (folder, rest) = split(not_blank("the glob", &self.glob)?);
+        let (folder, rest) = tree::split(not_blank("the glob", &self.glob)?);
+        let folder = &observer.path(folder)?;
         if rest.is_empty() || !folder.is_dir() {
             let fault = if rest.is_empty() {
                 "ends in a slash, and only files are counted"
@@ -45,7 +46,7 @@ impl Observe for Count {
         }
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
         let glob = tree::glob(rest)?;
-        let (files, mut gaps) = tree::files(folder, depth, |path| glob.is_match(path))?;
+        let (files, mut gaps) = tree::files(observer, folder, depth, |path| glob.is_match(path))?;
 
         let Some(wanted) = &self.lines else {
             gaps.complete(evidence)?;
@@ -59,9 +60,15 @@ impl Observe for Count {
             evidence.set("actual", files.len());
             evidence.set(
                 "files",
-                files.iter().take(tree::LISTED).map(|path| tidy(path)).collect::<Vec<_>>(),
+                files
+                    .iter()
+                    .take(tree::LISTED)
+                    .map(|path| tidy(observer.shown(path)))
+                    .collect::<Vec<_>>(),
             );
             let actual = files.len() as u64;
+            evidence.saw(counted(actual, "file"));
+            evidence.seen.files = files.iter().map(|path| observer.shown(path).into()).collect();
             return Ok(Answer::of(
                 actual == self.expected,
                 format!("the glob matches {}", counted(actual, "file")),
@@ -84,25 +91,20 @@ impl Observe for Count {
             files.iter().zip(files.par_iter().map(count).collect::<Vec<Result<u64, _>>>())
         {
             match result {
-                Ok(lines) => (searched, actual) = (searched + 1, actual + lines),
-                Err(error) => gaps.note(path, &error),
+                Ok(lines) => {
+                    (searched, actual) = (searched + 1, actual + lines);
+                    evidence.seen.files.extend((lines > 0).then(|| observer.shown(path).into()));
+                }
+                Err(error) => gaps.note(observer.shown(path), &error),
             }
         }
         let scope = gaps.report(searched, evidence)?;
         evidence.set("actual", actual);
+        evidence.saw(counted(actual, "matching line"));
         Ok(Answer::of(
             actual == self.expected,
             format!("{}; {scope}", counted(actual, "matching line")),
         ))
-    }
-}
-
-/// The folder that a glob fixes, and the pattern for what is below it.
-fn split(glob: &str) -> (&Path, &str) {
-    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
-    match fixed.rfind('/') {
-        Some(slash) => (Path::new(&glob[..=slash]), &glob[slash + 1..]),
-        None => (Path::new("."), glob),
     }
 }
 

@@ -4,9 +4,9 @@ use record::check::FileContains;
 use verdict::words::{counted, quoted};
 
 use super::{at_least_one, search_file};
-use crate::Error;
 use crate::observation::{Answer, Evidence, Observe};
 use crate::search::{Hits, Pattern};
+use crate::{Error, Observer};
 
 impl Observe for FileContains {
     fn claim(&self) -> String {
@@ -14,7 +14,7 @@ impl Observe for FileContains {
         format!("{} {verb} {}", self.path.display(), quoted(&self.pattern))
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set_path(&self.path);
         evidence.set("pattern", self.pattern.as_str());
         evidence.set("regex", self.regex);
@@ -22,7 +22,7 @@ impl Observe for FileContains {
         let wanted = at_least_one("--max-matches", self.max_matches)?;
         let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
 
-        search_file(&self.path, &self.pattern, evidence, |reader, evidence| {
+        search_file(observer, &self.path, &self.pattern, evidence, |reader, evidence| {
             let mut hits = Hits::up_to(wanted);
             let searched = pattern.search(|text| reader.read_into(text), |hit| hits.push(hit));
             let answer = match (hits.len(), searched) {
@@ -36,6 +36,7 @@ impl Observe for FileContains {
                     searched.map(|()| Answer::NotFound("no match in this one file".to_owned()))?
                 }
             };
+            evidence.seen.sightings = hits.iter().map(|hit| hit.sighting(None)).collect();
             evidence.set("matches", hits);
             Ok(answer)
         })

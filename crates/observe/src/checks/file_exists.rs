@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use record::check::{FileExists, Kind};
 
-use crate::Error;
 use crate::observation::{Answer, Evidence, Observe};
+use crate::{Error, Observer};
 
 impl Observe for FileExists {
     fn claim(&self) -> String {
@@ -17,22 +17,36 @@ impl Observe for FileExists {
         }
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set_path(&self.path);
         evidence.set("required_kind", name(self.kind));
         if self.path.as_os_str().is_empty() {
             return Err(Error::Invalid("the path is empty".to_owned()));
         }
-        let observed = kind_of(&self.path)
+        let observed = kind_of(&entry(observer, &self.path)?)
             .map_err(|error| Error::Unanswered(format!("could not look: {error}")))?;
         evidence.set("observed_kind", observed);
         Ok(match observed {
             "missing" => Answer::NotFound("nothing is at this exact path".to_owned()),
             _ if self.kind == Kind::Any || observed == name(self.kind) => {
+                evidence.saw(self.claim());
                 Answer::Found(format!("its kind is {observed}"))
             }
             _ => Answer::NotFound(format!("it exists, but its kind is {observed}")),
         })
+    }
+}
+
+/// Like [`Observer::path`], but a link at the end is not followed, so it may lead anywhere.
+fn entry(observer: &Observer, path: &Path) -> Result<PathBuf, Error> {
+    let named = path
+        .file_name()
+        .filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+    match (&observer.fence, path.parent().zip(named)) {
+        (Some(fence), Some((folder, name))) => {
+            Ok(fence.root().join(fence.admit(folder)?).join(name))
+        }
+        _ => observer.path(path),
     }
 }
 

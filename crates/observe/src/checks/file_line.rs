@@ -8,16 +8,16 @@ use text::Reader;
 use verdict::words::{counted, quoted};
 
 use super::{at_least_one, search_file};
-use crate::Error;
 use crate::observation::{Answer, Evidence, Observe};
 use crate::search::{Hit, Pattern, WHOLE_LINE};
+use crate::{Error, Observer};
 
 impl Observe for FileLine {
     fn claim(&self) -> String {
         format!("line {} of {} contains {}", self.line, self.path.display(), quoted(&self.expected))
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set_path(&self.path);
         evidence.set("line", self.line);
         evidence.set("expected", self.expected.as_str());
@@ -25,7 +25,7 @@ impl Observe for FileLine {
         let number = at_least_one("the line number", self.line)?;
         let pattern = Pattern::new(&self.expected, false, self.word)?;
 
-        search_file(&self.path, &self.expected, evidence, |reader, evidence| {
+        search_file(observer, &self.path, &self.expected, evidence, |reader, evidence| {
             let mut line = match Line::find(reader, number)? {
                 Ok(line) => line,
                 Err(line_count) => {
@@ -45,8 +45,14 @@ impl Observe for FileLine {
                 },
             )?;
             let holds = found.is_some();
-            let Hit { text, clipped, .. } =
-                found.unwrap_or_else(|| Hit::around(number, &line.head, 0..0));
+            let mut hit = found.unwrap_or_else(|| Hit::around(number, &line.head, 0..0));
+            hit.line = number;
+            if holds {
+                evidence.seen.sightings.push(hit.sighting(None));
+            } else {
+                evidence.seen.nearest = Some(hit.sighting(None));
+            }
+            let Hit { text, clipped, .. } = hit;
             evidence.set("actual", text);
             evidence.flag("clipped", clipped);
             let note = if clipped { "; it is long, and shown clipped" } else { "" };

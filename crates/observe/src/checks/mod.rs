@@ -8,19 +8,24 @@ mod file_line;
 mod git;
 mod http;
 mod quote;
+mod recall;
 mod sha256;
 mod tests_pass;
 mod tree_contains;
 mod value;
 
-use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use text::{Charsets, Reader};
 
-use crate::Error;
+pub(crate) use self::command_output::Kept;
+pub(crate) use self::quote::Download;
+pub use self::recall::{quote_in_snapshot, same_words};
 use crate::observation::{Answer, Evidence};
+use crate::observer::Input;
+use crate::{Error, Observer};
 
 fn at_least_one(what: &str, number: u64) -> Result<u64, Error> {
     if number == 0 { Err(Error::Invalid(format!("{what} must be at least 1"))) } else { Ok(number) }
@@ -36,37 +41,39 @@ fn timeout(seconds: f64) -> Result<Duration, Error> {
 
 /// Lets `look` search the text of a file for `wanted`.
 fn search_file(
+    observer: &Observer,
     path: &Path,
     wanted: &str,
     evidence: &mut Evidence,
-    mut look: impl FnMut(&mut Reader<File>, &mut Evidence) -> Result<Answer, Error>,
+    mut look: impl FnMut(&mut Reader<Input>, &mut Evidence) -> Result<Answer, Error>,
 ) -> Result<Answer, Error> {
-    let mut reader = Reader::open(path, Charsets::Guess).inspect_err(|_| {
-        evidence.set("observed_kind", file_exists::kind_of(path).unwrap_or("error"));
+    let mut reader = observer.reader(path, Charsets::Guess).inspect_err(|_| {
+        let kind = observer.path(path).ok().and_then(|path| file_exists::kind_of(&path).ok());
+        evidence.set("observed_kind", kind.unwrap_or("error"));
     })?;
     let answer = look(&mut reader, evidence);
     if reader.encoding() != "UTF-8" {
         evidence.set("encoding", reader.encoding());
     }
     if let Ok(Answer::NotFound(_)) = answer {
-        let finds = |second: &mut Reader<File>| {
+        let finds = |second: &mut Reader<Input>| {
             matches!(look(second, &mut Evidence::default()), Ok(Answer::Found(_)))
         };
-        confirm_absence(path, wanted, &reader, finds)?;
+        confirm_absence(wanted, &reader, || observer.reader(path, Charsets::SecondGuess), finds)?;
     }
     answer
 }
 
 /// A legacy encoding can only be guessed. If text beyond ASCII is absent under the first guess and
 /// present under the second, neither answer is safe.
-pub(crate) fn confirm_absence(
-    path: &Path,
+pub(crate) fn confirm_absence<R: Read>(
     wanted: &str,
-    first: &Reader<File>,
-    finds: impl FnOnce(&mut Reader<File>) -> bool,
+    first: &Reader<R>,
+    second_guess: impl FnOnce() -> Result<Reader<R>, Error>,
+    finds: impl FnOnce(&mut Reader<R>) -> bool,
 ) -> Result<(), Error> {
     if first.encoding_is_guess() && !wanted.is_ascii() {
-        let mut second = Reader::open(path, Charsets::SecondGuess)?;
+        let mut second = second_guess()?;
         if finds(&mut second) {
             let other = second.encoding();
             return Err(Error::Unanswered(format!(
@@ -75,17 +82,4 @@ pub(crate) fn confirm_absence(
         }
     }
     Ok(())
-}
-
-/// Opens a regular file for its bytes.
-fn open(path: &Path) -> Result<File, text::Error> {
-    if std::fs::metadata(path)?.is_file() {
-        Ok(File::open(path)?)
-    } else {
-        Err(text::Error::NotAFile)
-    }
-}
-
-fn hex(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,104 +2,166 @@
 
 use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::rc::Rc;
 use std::time::Duration;
 
 use record::check::Quote;
 use serde_json::json;
-use sha2::{Digest, Sha256};
+use url::Url;
 use verdict::words::{counted, quoted, shortened};
 
-use super::{hex, open};
-use crate::document::{self, Document, Labels, View};
+use crate::document::{self, Document, Format, Labels, View};
 use crate::observation::{Answer, Evidence, Observe};
 use crate::quotation::{self, Match, Miss, Quotation, Refusal};
 use crate::web::{Fetcher, Redirects};
-use crate::{Context, Error};
+use crate::{Error, Observer, Sighting, Target, sha256};
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(30);
+/// How many places of one quotation are noted for a record.
+const SIGHTINGS: usize = 1000;
 /// How much of what an elision leaves out is shown, in characters.
 const SHOWN: usize = 600;
 
-impl Observe for (&Quote, &Context) {
+/// A reply that was read to its end.
+pub(crate) struct Download {
+    url: Url,
+    status: u16,
+    /// `None` unless the status is one of success.
+    content: Option<(Vec<u8>, Labels)>,
+}
+
+impl Observe for Quote {
     fn claim(&self) -> String {
-        format!("{} says {}", self.0.source, quoted(&self.0.text))
+        format!("{} says {}", self.source, quoted(&self.text))
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
-        let (Quote { source, text }, context) = *self;
-        evidence.set("source", source.as_str());
-        let as_typed = Quotation::new(text)
-            .ok_or_else(|| Error::Invalid("the quotation has no words".to_owned()))?;
-        let (bytes, labels) = load(source, context, evidence)?;
-        evidence.set("sha256", hex(&Sha256::digest(&bytes)));
-        let document = document::read(&bytes, &labels, text, context)?;
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
+        evidence.set("source", self.source.as_str());
+        parse(&self.text)?;
+        let document = load(observer, &self.source, &self.text, evidence)?;
         evidence.set("format", document.format.name());
+        let (answer, view) = search(&document, &self.text, evidence)?;
+        if observer.fence.is_some() && matches!(Target::named(&self.source), Target::Url(_)) {
+            evidence.seen.text = view.map(|view| view.to_snapshot().into());
+        }
+        Ok(answer)
+    }
+}
 
-        // In plain text entities stand for their characters, in the quotation too.
-        let decoded = document::decode_entities(text);
-        let decoded =
-            Quotation::new(&decoded).filter(|_| decoded != *text && document.format.has_entities());
-        let mut miss = None;
-        for view in &document.views {
-            for quotation in [&as_typed].into_iter().chain(&decoded) {
-                match quotation.find(&view.text, |range| view.allows(range)) {
-                    Ok(found) => return Ok(report_match(&document, view, &found, evidence)),
-                    Err(why) => drop(miss.get_or_insert((view, why))),
+fn parse(text: &str) -> Result<Quotation<'_>, Error> {
+    Quotation::new(text).ok_or_else(|| Error::Invalid("the quotation has no words".to_owned()))
+}
+
+/// The answer, and the view that gave it.
+pub(super) fn search<'d>(
+    document: &'d Document,
+    text: &str,
+    evidence: &mut Evidence,
+) -> Result<(Answer, Option<&'d View>), Error> {
+    let as_typed = parse(text)?;
+    // In plain text entities stand for their characters, in the quotation too.
+    let decoded = document::decode_entities(text);
+    let decoded =
+        Quotation::new(&decoded).filter(|_| decoded != *text && document.format.has_entities());
+    let mut miss = None;
+    for view in &document.views {
+        let allows = |range| view.allows(range);
+        for quotation in [&as_typed].into_iter().chain(&decoded) {
+            match quotation.find(&view.text, view.skeleton(), allows) {
+                Ok(found) => {
+                    let others = quotation
+                        .occurrences(&view.text, view.skeleton(), &allows)
+                        .take(SIGHTINGS)
+                        .skip(1);
+                    evidence.seen.sightings = vec![sighting(document, view, &found.parts)];
+                    evidence
+                        .seen
+                        .sightings
+                        .extend(others.map(|other| sighting(document, view, &other.parts)));
+                    return Ok((report_match(document, view, &found, evidence), Some(view)));
                 }
+                Err(why) => drop(miss.get_or_insert((view, why))),
             }
         }
-        let detail = miss
-            .map_or(Ok(String::new()), |(view, why)| report_miss(&document, view, why, evidence))?;
-        match document.unread_pages.as_slice() {
-            [] => Ok(Answer::NotFound(detail)),
-            pages @ [first, ..] => {
-                evidence.set("unread_pages", &pages[..pages.len().min(50)]);
-                let count = counted(pages.len() as u64, "page");
-                Err(Error::Unanswered(format!(
-                    "not found, but {count} could not be read as text, such as page {first}"
-                )))
-            }
+    }
+    let detail =
+        miss.map_or(Ok(String::new()), |(view, why)| report_miss(document, view, why, evidence))?;
+    match document.unread_pages.as_slice() {
+        [] => Ok((Answer::NotFound(detail), document.views.first())),
+        pages @ [first, ..] => {
+            evidence.set("unread_pages", &pages[..pages.len().min(50)]);
+            let count = counted(pages.len() as u64, "page");
+            Err(Error::Unanswered(format!(
+                "not found, but {count} could not be read as text, such as page {first}"
+            )))
         }
     }
 }
 
-fn load(
+/// The document at `source`, read so that `wanted` can be found in it.
+pub(super) fn load(
+    observer: &Observer,
     source: &str,
-    context: &Context,
+    wanted: &str,
     evidence: &mut Evidence,
-) -> Result<(Vec<u8>, Labels), Error> {
-    let is_url = source
-        .split_once("://")
-        .is_some_and(|(scheme, _)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    if !is_url {
-        let (mut bytes, limit) = (Vec::new(), document::MAX_BYTES);
-        open(Path::new(source))?
-            .take(limit as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(text::Error::from)?;
-        let labels = Labels { name: source.to_owned(), media_type: None, charset: None };
-        return if bytes.len() > limit {
-            Err(text::Error::TooLarge { limit }.into())
-        } else {
-            Ok((bytes, labels))
-        };
+) -> Result<Rc<Document>, Error> {
+    let key = (source.to_owned(), document::needs_every_reading(wanted));
+    let read = |bytes: &[u8], labels: &Labels| {
+        document::read(bytes, labels, wanted, &observer.context).map(Rc::new)
+    };
+    if let Target::Path(path) = Target::named(source) {
+        return observer.documents.get(key, || {
+            let (mut bytes, limit) = (Vec::new(), document::MAX_BYTES);
+            observer
+                .open(path)?
+                .take(limit as u64 + 1)
+                .read_to_end(&mut bytes)
+                .map_err(text::Error::from)?;
+            if bytes.len() > limit {
+                return Err(text::Error::TooLarge { limit }.into());
+            }
+            evidence.set("sha256", &*sha256(&bytes));
+            read(&bytes, &Labels { name: source.to_owned(), media_type: None, charset: None })
+        });
     }
-    let reply = Fetcher::new(context.reach).get(source, Redirects::Follow, FETCH_TIMEOUT)?;
-    evidence.set("final_url", reply.url.as_str());
-    evidence.set("http_status", reply.status);
-    if !reply.is_success() {
+    let download =
+        observer.downloads.get(source.to_owned(), || download(observer, source).map(Rc::new))?;
+    evidence.set("final_url", download.url.as_str());
+    evidence.set("http_status", download.status);
+    let Some((bytes, labels)) = &download.content else {
+        evidence.seen.gone = matches!(download.status, 404 | 410);
         return Err(Error::Unanswered(format!(
             "the status is {}, so the reply is not the source",
-            reply.status
+            download.status
         )));
-    }
+    };
+    let digest = sha256(bytes);
+    evidence.set("sha256", &*digest);
+    evidence.seen.digest = Some(digest);
+    observer.documents.get(key, || read(bytes, labels))
+}
+
+fn download(observer: &Observer, url: &str) -> Result<Download, Error> {
+    let reply = Fetcher::new(observer.context.reach).get(url, Redirects::Follow, FETCH_TIMEOUT)?;
+    let (url, status) = (reply.url.clone(), reply.status);
     let labels = Labels {
-        name: reply.url.path().to_owned(),
+        name: url.path().to_owned(),
         media_type: reply.media_type.clone(),
         charset: reply.charset.clone(),
     };
-    Ok((reply.bytes()?, labels))
+    let content = if reply.is_success() { Some((reply.bytes()?, labels)) } else { None };
+    Ok(Download { url, status, content })
+}
+
+/// `parts` are those of one match, between which text was left out.
+fn sighting(document: &Document, view: &View, parts: &[Range<usize>]) -> Sighting {
+    let first = parts.first().cloned().unwrap_or_default();
+    let around = view.surroundings(first.clone(), document.format != Format::Plain);
+    Sighting {
+        place: Some(document.format.place(view.place(first.start))),
+        span: parts.iter().map(|part| view.shown(part.clone())).collect::<Vec<_>>().join(" […] "),
+        context: Some(view.shown(around)),
+    }
 }
 
 fn report_match(
@@ -111,10 +173,7 @@ fn report_match(
     let (unit, place) =
         (document.format.unit(), view.place(found.parts.first().map_or(0, |part| part.start)));
     evidence.set(unit, place);
-    evidence.set(
-        "text",
-        found.parts.iter().map(|part| view.shown(part.clone())).collect::<Vec<_>>().join(" […] "),
-    );
+    evidence.set("text", sighting(document, view, &found.parts).span);
     let mut foldings: Vec<_> = found.foldings.iter().map(|folding| folding.name()).collect();
     foldings
         .extend(found.parts.iter().any(|part| view.has_entity(part.clone())).then_some("entities"));
@@ -168,6 +227,8 @@ fn report_miss(
                 return Ok("nothing like it is in the text of this one source".to_owned());
             };
             let difference = |(ours, theirs): &(Range<usize>, Range<usize>)| json!({"quotation": shortened(&fragment[ours.clone()], 200), "source": shortened(&view.shown(theirs.clone()), 200)});
+            evidence.seen.nearest =
+                Some(sighting(document, view, std::slice::from_ref(&near.range)));
             let mut hint = passage(near.range);
             hint["differences"] = near.differences.iter().take(10).map(difference).collect();
             evidence.set("nearest", hint);

@@ -1,7 +1,7 @@
 //! `tree-contains`
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rayon::prelude::*;
 use record::check::TreeContains;
@@ -11,14 +11,14 @@ use verdict::words::{counted, quoted};
 use super::at_least_one;
 use crate::observation::{Answer, Evidence, Observe, tidy};
 use crate::search::{Hits, Pattern};
-use crate::{Error, not_blank, tree};
+use crate::{Error, Observer, tree};
 
 impl Observe for TreeContains {
     fn claim(&self) -> String {
         format!("a file under {} contains {}", self.path.display(), quoted(&self.pattern))
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set_path(&self.path);
         evidence.set("pattern", self.pattern.as_str());
         evidence.set("regex", self.regex);
@@ -29,14 +29,12 @@ impl Observe for TreeContains {
         let wanted = at_least_one("--max-matches", self.max_matches)?;
         let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
         let query = (&pattern, self.pattern.as_str());
-        let anchored = |glob: &String| match not_blank("--glob", glob)?.strip_prefix("./") {
-            None if !glob.contains('/') => tree::glob(&format!("**/{glob}")),
-            relative => tree::glob(relative.unwrap_or(glob)),
-        };
-        let globs: Vec<_> = self.glob.iter().map(anchored).collect::<Result<_, _>>()?;
+        let globs = self.glob.iter().map(|glob| tree::selector(glob).map_err(Error::Invalid));
+        let globs: Vec<_> = globs.collect::<Result<_, _>>()?;
         let selected =
             |path: &Path| globs.is_empty() || globs.iter().any(|glob| glob.is_match(path));
-        let (files, mut gaps) = tree::files(&self.path, usize::MAX, selected)?;
+        let (files, mut gaps) =
+            tree::files(observer, &observer.path(&self.path)?, usize::MAX, selected)?;
 
         // First only which files match, so that memory does not grow with their number.
         let has_match = |path: &PathBuf| {
@@ -53,7 +51,7 @@ impl Observe for TreeContains {
             searched += usize::from(result.is_ok());
             match result {
                 Ok(any) => matching.extend(any.then_some(path)),
-                Err(error) => gaps.note(path, &error),
+                Err(error) => gaps.note(observer.shown(path), &error),
             }
         }
         let scope = gaps.report(searched, evidence);
@@ -63,7 +61,7 @@ impl Observe for TreeContains {
             let mut flow = ControlFlow::Continue(());
             // An error further into the file does not undo the matches before it.
             let _ = tree::search(path, query, |hit| {
-                sources.push(tidy(path));
+                sources.push(tidy(observer.shown(path)));
                 flow = hits.push(hit);
                 flow
             });
@@ -72,6 +70,11 @@ impl Observe for TreeContains {
             }
         }
         let caveat = hits.caveat();
+        evidence.seen.sightings = hits
+            .iter()
+            .zip(&sources)
+            .map(|(hit, path)| hit.sighting(Some(path.replace(MAIN_SEPARATOR, "/"))))
+            .collect();
         let located = hits.into_vec().into_iter().zip(sources).map(|(hit, path)| {
             let mut hit = Value::from(hit);
             hit["path"] = path.into();

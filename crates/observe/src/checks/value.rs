@@ -1,10 +1,12 @@
 //! `value`
 
+use record::Place;
 use record::check::Value;
+use text::Charsets;
 use verdict::words::{quoted, shortened};
 
 use crate::observation::{Answer, Evidence, Observe};
-use crate::{Error, data};
+use crate::{Error, Observer, Sighting, data};
 
 /// How much of a list or mapping is shown.
 const SHOWN: usize = 2000;
@@ -14,7 +16,7 @@ impl Observe for Value {
         format!("{} in {} is {}", self.pointer, self.path.display(), quoted(&self.expected))
     }
 
-    fn observe(&self, evidence: &mut Evidence) -> Result<Answer, Error> {
+    fn observe(&self, observer: &Observer, evidence: &mut Evidence) -> Result<Answer, Error> {
         evidence.set_path(&self.path);
         evidence.set("pointer", self.pointer.as_str());
         evidence.set("expected", self.expected.as_str());
@@ -24,7 +26,9 @@ impl Observe for Value {
                 "a pointer is like /a/0/b, with ~1 for / and ~0 for ~ in a key".to_owned(),
             ));
         }
-        let (format, root) = data::read(&self.path)?;
+        let (format, root) = observer.trees.get(self.path.clone(), || {
+            data::parse(&self.path, &observer.text(&self.path, Charsets::Unicode, data::MAX_BYTES)?)
+        })?;
         evidence.set("format", format);
 
         let mut node = &root;
@@ -44,6 +48,9 @@ impl Observe for Value {
         let actual = node.shown(SHOWN);
         let detail =
             format!("line {} has the {} {}", node.line, node.kind(), shortened(&actual, 80));
+        let place = Some(Place::line(node.line));
+        let span = if text::is_blank(&actual) { quoted(&actual) } else { actual.clone() };
+        evidence.seen.sightings.push(Sighting { place, ..Sighting::of(span) });
         evidence.set("actual", actual);
         evidence.set("type", node.kind());
         evidence.set("line", node.line);

@@ -8,14 +8,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 use bigdecimal::BigDecimal;
-use text::Charsets;
 use unicode_normalization::UnicodeNormalization;
 use verdict::Source;
 use verdict::words::{quoted, shortened};
 
 use crate::Error;
 
-const MAX_BYTES: usize = 64 << 20;
+pub(crate) const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Node {
@@ -38,9 +37,8 @@ enum Value {
 type Parser = fn(&Source<'_>) -> Result<Node, String>;
 
 /// The format's name and the tree. A name that says nothing, such as `Cargo.lock`, is tried in each.
-pub(crate) fn read(path: &Path) -> Result<(&'static str, Node), Error> {
-    let text = text::read_file(path, Charsets::Unicode, MAX_BYTES)?;
-    let source = Source::new(path, &text);
+pub(crate) fn parse(path: &Path, text: &str) -> Result<(&'static str, Node), Error> {
+    let source = Source::new(path, text);
     let formats: [(_, &[_], Parser); 3] = [
         ("json", &["json"], json::parse),
         ("toml", &["toml"], toml::parse),

@@ -68,13 +68,17 @@ pub(crate) fn decode(
             readings.insert(at, reading);
         }
     }
-    if wanted.chars().any(|c| !c.is_ascii() && c.is_alphabetic()) {
+    if needs_every_reading(wanted) {
         let second = read(bytes, Charsets::SecondGuess)?.0;
         readings.extend(readings.iter().all(|known| known.text != second.text).then_some(second));
     } else {
         readings.truncate(1);
     }
     Ok(readings)
+}
+
+pub(crate) fn needs_every_reading(wanted: &str) -> bool {
+    wanted.chars().any(|c| !c.is_ascii() && c.is_alphabetic())
 }
 
 /// The text, and whether its encoding is a guess.

@@ -11,7 +11,9 @@ mod view;
 
 use std::path::Path;
 
-pub(crate) use self::charset::decode;
+use record::Place;
+
+pub(crate) use self::charset::{decode, needs_every_reading};
 pub use self::pdf::serve_pdf;
 pub(crate) use self::plain::decode_entities;
 pub(crate) use self::view::View;
@@ -53,6 +55,14 @@ impl Format {
             Self::Plain | Self::Markdown | Self::Html => "line",
             Self::Pdf => "page",
             Self::Docx => "paragraph",
+        }
+    }
+
+    pub(crate) fn place(self, number: u64) -> Place {
+        match self {
+            Self::Plain | Self::Markdown | Self::Html => Place::line(number),
+            Self::Pdf => Place { page: Some(number), ..Place::default() },
+            Self::Docx => Place { paragraph: Some(number), ..Place::default() },
         }
     }
 

@@ -1,10 +1,14 @@
 //! One reading of a document: its text, and the line or page of each part.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use text::token::is_unspaced;
 
-use crate::quotation::{BLOCK, MAYBE_SPACE};
+use crate::quotation::{BLOCK, MAYBE_SPACE, Skeleton};
+
+/// How far the surroundings of a passage reach on each side, in bytes.
+const REACH: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(crate) struct View {
@@ -16,6 +20,7 @@ pub(crate) struct View {
     pub(super) entities: Vec<usize>,
     /// Markup is still in the text, so words may go on beyond it.
     pub(super) has_markup: bool,
+    skeleton: OnceCell<Skeleton>,
 }
 
 impl View {
@@ -40,6 +45,11 @@ impl View {
         Self { encoding: Some(encoding), ..self }
     }
 
+    /// Made once, for every quotation that is looked for.
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        self.skeleton.get_or_init(|| Skeleton::of(&self.text))
+    }
+
     pub(crate) fn place(&self, offset: usize) -> u64 {
         self.places[..self.places.partition_point(|&(start, _)| start <= offset)]
             .last()
@@ -58,6 +68,43 @@ impl View {
         let before = self.text[..range.start].chars().rev().take_while(goes_on);
         let after = self.text[range.end..].chars().take_while(goes_on);
         !self.has_markup || !before.chain(after).any(char::is_alphanumeric)
+    }
+
+    /// `range` widened to its lines, or in `prose`, where lines may be filled anew, to its sentences.
+    pub(crate) fn surroundings(&self, range: Range<usize>, prose: bool) -> Range<usize> {
+        let text = &self.text;
+        let is_edge = |&(at, c): &(usize, char)| {
+            let ends_sentence = text[..at].ends_with(['。', '！', '？'])
+                || (c.is_whitespace() && text[..at].ends_with(['.', '!', '?']));
+            c == BLOCK || if prose { ends_sentence } else { c == '\n' }
+        };
+        let (from, to) = (
+            text.floor_char_boundary(range.start.saturating_sub(REACH)),
+            text.floor_char_boundary(range.end + REACH),
+        );
+        let chars = |part: Range<usize>| {
+            text[part.clone()].char_indices().map(move |(at, c)| (part.start + at, c))
+        };
+        let start = chars(from..range.start).rfind(is_edge).map_or(from, |(at, _)| at);
+        start..chars(range.end..to).find(is_edge).map_or(to, |(at, _)| at)
+    }
+
+    /// The text as a file that editors, formatters and git leave as it is.
+    pub(crate) fn to_snapshot(&self) -> String {
+        let text = self
+            .text
+            .replace(BLOCK, "\n\n")
+            .replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ");
+        let lines = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').lines();
+        lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
+    }
+
+    pub(crate) fn of_snapshot(text: &str) -> Self {
+        let mut view = Self::default();
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+            view.push(number, line);
+        }
+        view
     }
 
     /// A part of the text, for people.

@@ -127,22 +127,22 @@ fn translate(c: char, from: &str, to: &str) -> char {
 }
 
 /// The keys of a text's glyphs, as a string to search.
-pub(super) struct Skeleton<'a> {
-    pub(super) text: &'a str,
+#[derive(Debug)]
+pub(crate) struct Skeleton {
     pub(super) keys: String,
     /// For each byte of `keys`, where its glyph begins in `text`. Documents are far below 4 GiB.
     starts: Vec<u32>,
 }
 
-impl<'a> Skeleton<'a> {
-    pub(super) fn of(text: &'a str) -> Self {
+impl Skeleton {
+    pub(crate) fn of(text: &str) -> Self {
         let (mut keys, mut starts) =
             (String::with_capacity(text.len()), Vec::with_capacity(text.len()));
         for glyph in glyphs(text, 0) {
             keys.push(glyph.key);
             starts.resize(keys.len(), glyph.range.start as u32);
         }
-        Self { text, keys, starts }
+        Self { keys, starts }
     }
 
     /// Where a run of keys begins in the text, unless it cuts a ligature or an accent off a letter.

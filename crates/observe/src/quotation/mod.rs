@@ -19,8 +19,8 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 pub(crate) use self::elision::Refusal;
-pub(crate) use self::glyph::{Folding, lowered, raised};
-use self::glyph::{Glyph, Skeleton};
+use self::glyph::Glyph;
+pub(crate) use self::glyph::{Folding, Skeleton, lowered, raised};
 pub(crate) use self::nearest::nearest;
 
 /// Stands between blocks of a document. It is white space, but no word is hyphenated across it.
@@ -84,21 +84,31 @@ impl<'a> Quotation<'a> {
         })
     }
 
-    /// `allows` may rule out places for reasons of the document's own.
+    /// Each place at which the whole quotation stands with nothing left out.
+    pub(crate) fn occurrences(
+        &self,
+        text: &str,
+        skeleton: &Skeleton,
+        allows: &impl Fn(Range<usize>) -> bool,
+    ) -> impl Iterator<Item = Match> {
+        self.whole.occurrences(text, skeleton, allows)
+    }
+
+    /// `skeleton` is that of `text`. `allows` may rule out places for reasons of the document's own.
     pub(crate) fn find(
         &self,
         text: &str,
+        skeleton: &Skeleton,
         allows: impl Fn(Range<usize>) -> bool,
     ) -> Result<Match, Miss<'a>> {
-        let skeleton = Skeleton::of(text);
         // An ellipsis may be the source's own.
-        if let Some(found) = self.whole.occurrences(&skeleton, &allows).next() {
+        if let Some(found) = self.whole.occurrences(text, skeleton, &allows).next() {
             return Ok(found);
         }
         let mut places = Vec::new();
         for fragment in &self.fragments {
             let found: Vec<_> = fragment
-                .occurrences(&skeleton, &allows)
+                .occurrences(text, skeleton, &allows)
                 .flat_map(|found| found.parts)
                 .take(MAX_PLACES + 1)
                 .collect();
@@ -128,7 +138,8 @@ impl<'a> Fragment<'a> {
 
     fn occurrences(
         &self,
-        skeleton: &Skeleton<'_>,
+        text: &str,
+        skeleton: &Skeleton,
         allows: &impl Fn(Range<usize>) -> bool,
     ) -> impl Iterator<Item = Match> {
         let keys: String = self.glyphs.iter().map(|glyph| glyph.key).collect();
@@ -139,9 +150,8 @@ impl<'a> Fragment<'a> {
             Some(at..at + keys.len())
         });
         candidates.filter_map(move |keys| {
-            let (glyphs, foldings) = align::at(skeleton.text, skeleton.start_of(keys)?, self)?;
-            let range =
-                edge::settle(skeleton.text, glyphs, self).filter(|range| allows(range.clone()))?;
+            let (glyphs, foldings) = align::at(text, skeleton.start_of(keys)?, self)?;
+            let range = edge::settle(text, glyphs, self).filter(|range| allows(range.clone()))?;
             Some(Match { parts: vec![range], foldings })
         })
     }

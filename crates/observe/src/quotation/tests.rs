@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::*;
 
 fn find(source: &str, quote: &str) -> Option<Match> {
-    Quotation::new(quote).unwrap().find(source, |_| true).ok()
+    Quotation::new(quote).unwrap().find(source, &Skeleton::of(source), |_| true).ok()
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
+use record::Place;
 use serde_json::{Value, json};
+
+use crate::Sighting;
 
 /// A line of up to this many bytes is shown whole.
 pub(crate) const WHOLE_LINE: usize = 8 << 10;
@@ -18,6 +21,8 @@ pub(crate) struct Hit {
     pub(crate) line: u64,
     pub(crate) text: String,
     pub(crate) clipped: bool,
+    /// The part of `text` that matched.
+    matched: Range<usize>,
 }
 
 impl Hit {
@@ -26,12 +31,23 @@ impl Hit {
         let clipped = text.len() > WHOLE_LINE;
         let shown = if clipped {
             let start = text.floor_char_boundary(matched.start.saturating_sub(CLIP_CONTEXT));
-            &text[start
-                ..text.floor_char_boundary((matched.end + CLIP_CONTEXT).min(start + WHOLE_LINE))]
+            start..text.floor_char_boundary((matched.end + CLIP_CONTEXT).min(start + WHOLE_LINE))
         } else {
-            text
+            0..text.len()
         };
-        Self { line, text: shown.to_owned(), clipped }
+        let within = |at: usize| at.min(shown.end) - shown.start;
+        let matched = within(matched.start)..within(matched.end);
+        Self { line, text: text[shown].to_owned(), clipped, matched }
+    }
+
+    /// A match of no width, such as a look-ahead's, is shown by its line.
+    pub(crate) fn sighting(&self, file: Option<String>) -> Sighting {
+        let matched = &self.text[self.matched.clone()];
+        Sighting {
+            place: Some(Place { file, ..Place::line(self.line) }),
+            span: if matched.trim().is_empty() { &self.text } else { matched }.to_owned(),
+            context: Some(self.text.clone()),
+        }
     }
 }
 
@@ -64,6 +80,10 @@ impl Hits {
         } else {
             ControlFlow::Break(())
         }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Hit> {
+        self.hits.iter()
     }
 
     pub(crate) fn into_vec(self) -> Vec<Hit> {

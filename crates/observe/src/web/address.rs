@@ -10,8 +10,9 @@ use ureq::unversioned::transport::NextTimeout;
 use super::Error;
 
 /// Which addresses a request may go to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reach {
+    #[default]
     Public,
     Anywhere,
 }

@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use serde::de::IgnoredAny;
 use text::{Charsets, Reader};
 use verdict::rule::{OVER_LIMIT, UNREADABLE_INPUT};
-use verdict::{Finding, Outcome, Report, Rule, Source};
+use verdict::{Finding, Level, Report, Rule, Source};
 
+pub use self::walk::record_files;
 use crate::Checker;
 
 /// The size of one record or schema. A JSON Lines file may be of any size.
@@ -20,7 +21,7 @@ pub const MAX_BYTES: usize = 64 << 20;
 
 pub static NO_RECORDS: Rule = Rule {
     id: "no-records",
-    outcome: Outcome::Error,
+    level: Level::Error,
     summary: "Every folder and JSON Lines file that is named holds a record.",
     reason: "A gate that is pointed at the wrong place would otherwise stay green for ever.",
     remedy: "Check the path. In a folder, records are the files that end in .json, .jsonl or .ndjson.",
@@ -34,7 +35,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    fn by_name(path: &Path) -> Option<Self> {
+    pub fn by_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "json" => Some(Self::One),
             "jsonl" | "ndjson" => Some(Self::Many),
@@ -51,7 +52,7 @@ pub fn check_paths(checker: &Checker, paths: &[PathBuf]) -> (Report, Layout) {
     {
         return check_file(checker, path);
     }
-    let (files, report) = walk::record_files(paths);
+    let (files, report) = record_files(paths);
     // Files that may hold many records are taken in turn, and each is spread over the cores.
     let (single, other): (Vec<_>, Vec<_>) =
         files.iter().partition(|path| Layout::by_name(path) == Some(Layout::One));

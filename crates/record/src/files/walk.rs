@@ -12,16 +12,16 @@ use super::{Layout, NO_RECORDS};
 
 /// The files to check, and a report of whatever kept others from being found. Hidden and
 /// git-ignored files count, and links are followed: a record that is skipped would pass.
-pub(super) fn record_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Report) {
+pub fn record_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Report) {
     let (mut files, mut report) = (Vec::new(), Report::default());
     for path in paths {
         if !path.is_dir() {
             files.push(path.clone());
             continue;
         }
-        let before = (files.len(), report.tally());
+        let before = (files.len(), report.tally().total());
         walk(path, &mut files, &mut report);
-        if before == (files.len(), report.tally()) {
+        if before == (files.len(), report.tally().total()) {
             report.note(Finding::in_file(&NO_RECORDS, path, "no records in this folder"));
         }
     }

@@ -8,13 +8,13 @@ use std::ops::Range;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use verdict::words::quoted;
-use verdict::{Finding, Outcome, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 pub use self::syntax::parse;
 
 pub static DUPLICATE_KEY: Rule = Rule {
     id: "duplicate-key",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "No object has the same key twice.",
     reason: "Readers disagree on which value counts, so a second `evidence` can hide a contradiction.",
     remedy: "Merge the two values under one key.",

@@ -11,8 +11,9 @@ use time::OffsetDateTime;
 use verdict::Rule;
 use verdict::words::quoted;
 
+pub use self::strict::OLD_OBSERVATION;
 use crate::json::Problem;
-use crate::model::{Record, State};
+use crate::model::{Item, Record, State, Tier};
 use crate::timestamp::parse_timestamp;
 
 /// How far ahead of our clock another machine's may be.
@@ -59,6 +60,18 @@ pub enum Mode {
     Strict { max_age: Duration },
 }
 
+impl Record<'_> {
+    /// The rules that this record, which is stored in `file`, breaks.
+    pub fn problems(&self, file: &Path, settings: Settings) -> Vec<(&'static Rule, Problem)> {
+        Case::new(self, file, settings).problems()
+    }
+
+    /// The state that the evidence earns, and why.
+    pub fn earned(&self, now: OffsetDateTime) -> (State, &'static str) {
+        Case::new(self, Path::new(""), Settings { now, mode: Mode::Compatible }).earned()
+    }
+}
+
 /// What a rule may look at.
 pub(crate) struct Case<'a> {
     record: &'a Record<'a>,
@@ -69,11 +82,11 @@ pub(crate) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub(crate) fn new(record: &'a Record<'a>, file: &'a Path, settings: Settings) -> Self {
+    fn new(record: &'a Record<'a>, file: &'a Path, settings: Settings) -> Self {
         Self { record, claimed: record.state, file, settings }
     }
 
-    pub(crate) fn problems(&self) -> Vec<(&'static Rule, Problem)> {
+    fn problems(&self) -> Vec<(&'static Rule, Problem)> {
         let strict = match self.settings.mode {
             Mode::Compatible => &[],
             Mode::Strict { .. } => STRICT,
@@ -84,6 +97,14 @@ impl<'a> Case<'a> {
             all.extend(found.drain(..).map(|problem| (*rule, problem)));
         }
         all
+    }
+
+    /// The state that the evidence earns, and why.
+    fn earned(&self) -> (State, &'static str) {
+        let record = self.record;
+        let t3_rule_unmet =
+            record.risk_tier == Tier::T3 && record.has(Item::supports) && !t3::would_pass(self);
+        crate::state::derive(record, t3_rule_unmet)
     }
 
     /// What is wrong with `text` as the time of something that has happened.

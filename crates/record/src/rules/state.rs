@@ -1,6 +1,6 @@
 //! What each state demands of a record, at any tier.
 
-use verdict::{Outcome, Rule};
+use verdict::{Level, Rule};
 
 use super::{Case, at, at_item};
 use crate::json::Problem;
@@ -9,7 +9,7 @@ use crate::state::Strength;
 
 pub(super) static BLANK_TEXT: Rule = Rule {
     id: "blank-text",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "`claim_id`, `claim` and every `source` have visible text.",
     reason: "White space and zero-width characters fill a member while telling a reader nothing.",
     remedy: "Write the id, the claim or the source.",
@@ -27,7 +27,7 @@ pub(super) fn blank_text(Case { record, .. }: &Case<'_>, out: &mut Vec<Problem>)
 
 pub(super) static MISSING_SCOPE: Rule = Rule {
     id: "missing-scope",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "SUPPORTED_WITH_SCOPE and NOT_FOUND_WITHIN_SCOPE have a `scope`.",
     reason: "Without one, a result about what was examined reads as a result about everything.",
     remedy: "Say in `scope` what was examined, or use UNKNOWN_SCOPE.",
@@ -41,7 +41,7 @@ pub(super) fn missing_scope(Case { record, .. }: &Case<'_>, out: &mut Vec<Proble
 
 pub(super) static MISSING_EVIDENCE: Rule = Rule {
     id: "missing-evidence",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The items that the state speaks of are in the record.",
     reason: "SUPPORTED_WITH_SCOPE means an ENTAILS item, PARTIAL an ENTAILS or PARTIAL one, CONTRADICTED a \
              CONTRADICTS one, CONFLICT both sides, and ERROR a FAILED verifier.",
@@ -71,7 +71,7 @@ pub(super) fn missing_evidence(Case { record, .. }: &Case<'_>, out: &mut Vec<Pro
 
 pub(super) static CONTRARY_EVIDENCE: Rule = Rule {
     id: "contrary-evidence",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "No item says the opposite of the state.",
     reason: "SUPPORTED_WITH_SCOPE beside a CONTRADICTS item, or CONTRADICTED or NOT_FOUND_WITHIN_SCOPE beside \
              an ENTAILS item, picks a side in silence.",
@@ -95,7 +95,7 @@ pub(super) fn contrary_evidence(Case { record, .. }: &Case<'_>, out: &mut Vec<Pr
 
 pub(super) static TAINTED_EVIDENCE: Rule = Rule {
     id: "tainted-evidence",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "SUPPORTED_WITH_SCOPE has no CONTAMINATED source and no FAILED verifier.",
     reason: "A source that was tampered with, or a check that broke, may be hiding the contradiction.",
     remedy: "Observe again with a clean source and a working verifier, or use INCONCLUSIVE or ERROR.",
@@ -123,7 +123,7 @@ pub(super) fn tainted_evidence(Case { record, .. }: &Case<'_>, out: &mut Vec<Pro
 
 pub(super) static ABSENCE_FROM_FAILURE: Rule = Rule {
     id: "absence-from-failure",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "NOT_FOUND_WITHIN_SCOPE rests on a verifier that did not fail.",
     reason: "A search that broke finds nothing, whatever is there.",
     remedy: "Run the search again, or use ERROR.",

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use verdict::{Outcome, Rule};
+use verdict::{Level, Rule};
 
 use super::{Case, Mode, at, at_item, t3};
 use crate::json::Problem;
@@ -59,7 +59,7 @@ impl Case<'_> {
 
 pub(super) static RESPELT_ORIGIN: Rule = Rule {
     id: "respelt-origin",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "No source counts as two independent origins under two spellings.",
     reason: "`./a.py:3` and `a.py`, a URL with and without `www` or tracking parameters, and a paper's DOI, arXiv \
              id and PDF link are each one source.",
@@ -113,7 +113,7 @@ pub(super) fn respelt_origin(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static HEARSAY: Rule = Rule {
     id: "t3-hearsay",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, a claim rests on more than memory, the user's word or the record itself.",
     reason: "Each of those repeats the claim. None observes it.",
     remedy: "Add a direct observation, or use INCONCLUSIVE.",
@@ -134,7 +134,7 @@ pub(super) fn hearsay(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static OVERSTATED_STATE: Rule = Rule {
     id: "overstated-state",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The state is no stronger than the one derived from the evidence.",
     reason: "Only evidence strengthens a claim. A record may claim less than it earned, never more.",
     remedy: "Use the state that the message names, or get better evidence.",
@@ -142,9 +142,7 @@ pub(super) static OVERSTATED_STATE: Rule = Rule {
 
 pub(super) fn overstated_state(case: &Case<'_>, out: &mut Vec<Problem>) {
     let record = case.record;
-    let t3_rule_unmet =
-        record.risk_tier == Tier::T3 && record.has(Item::supports) && !t3::would_pass(case);
-    let (earned, why) = state::derive(record, t3_rule_unmet);
+    let (earned, why) = case.earned();
     if earned != State::Conflict && record.state.strength() > earned.strength() {
         out.push(at(
             "state",
@@ -155,7 +153,7 @@ pub(super) fn overstated_state(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static HIDDEN_CONFLICT: Rule = Rule {
     id: "hidden-conflict",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "A record with evidence on both sides says CONFLICT.",
     reason: "Under any other state, even a weak one, a reader never learns that the sources disagree.",
     remedy: "Use CONFLICT until one side is shown to be wrong.",
@@ -172,7 +170,7 @@ pub(super) fn hidden_conflict(Case { record, .. }: &Case<'_>, out: &mut Vec<Prob
 
 pub(super) static DOUBTFUL_SUPPORT: Rule = Rule {
     id: "doubtful-support",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T2, a supported current-state claim has no STALE or SUSPECT supporter.",
     reason: "An old or doubted reading says little about how things stand now.",
     remedy: "Observe again, or use INCONCLUSIVE.",
@@ -192,7 +190,7 @@ pub(super) fn doubtful_support(Case { record, .. }: &Case<'_>, out: &mut Vec<Pro
 
 pub(super) static BAD_TIMESTAMP: Rule = Rule {
     id: "bad-timestamp",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "Every timestamp, at any tier, is RFC 3339 and at most 5 minutes ahead of the clock.",
     reason: "A time that cannot be read, or has not come, was not taken from a clock.",
     remedy: "Write the real time, such as 2026-01-05T10:00:00Z, or null if it is not known.",
@@ -215,12 +213,12 @@ pub(super) fn bad_timestamp(case: &Case<'_>, out: &mut Vec<Problem>) {
     }
 }
 
-pub(super) static OLD_OBSERVATION: Rule = Rule {
+pub static OLD_OBSERVATION: Rule = Rule {
     id: "t3-old-observation",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, a current-state observation is dated, and it and its evidence are no older than `--max-age`.",
     reason: "CURRENT_ENOUGH was true on the day it was typed, and the label does not age.",
-    remedy: "Observe again. For facts that change slowly, raise `--max-age`.",
+    remedy: "Observe again. For facts that change slowly, raise `--max-age`, or for `onrecord check` the policy's `max_age`.",
 };
 
 pub(super) fn old_observation(case: &Case<'_>, out: &mut Vec<Problem>) {
@@ -248,7 +246,7 @@ pub(super) fn old_observation(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static TIER_TOO_LOW: Rule = Rule {
     id: "tier-too-low",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "A security or legal claim is not filed as T0 or T1.",
     reason: "Those tiers are for claims that cost little when wrong, and they escape the stricter rules.",
     remedy: "File it as T3, or as T2 if nothing severe depends on it.",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use verdict::{Outcome, Rule};
+use verdict::{Level, Rule};
 
 use super::{Case, at, at_item};
 use crate::json::Problem;
@@ -27,7 +27,7 @@ impl Case<'_> {
 
 pub(super) static UNFIT_SUPPORT: Rule = Rule {
     id: "t3-unfit-support",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, each supporter has a known class, CLEAN_OBSERVED integrity and a NONE_OBSERVED verifier.",
     reason: "At this tier, not knowing of a fault is weaker than having looked for one.",
     remedy: "Examine the source and the verifier, or use INCONCLUSIVE.",
@@ -49,7 +49,7 @@ pub(super) fn unfit_support(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static MISSING_PROVENANCE: Rule = Rule {
     id: "t3-missing-provenance",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, each supporter has `source_identity`, `evidence_span`, `verifier` and a past `retrieved_at`.",
     reason: "Someone else must be able to find the same words in the same version.",
     remedy: "Record what was read, which version, how, and when (RFC 3339, with an offset).",
@@ -72,7 +72,7 @@ pub(super) fn missing_provenance(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static NO_INDEPENDENT_ORIGIN: Rule = Rule {
     id: "t3-no-independent-origin",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, a supporter is an INDEPENDENT_ORIGIN, VERIFIED, with a `lineage_basis`; each such has an \
               `independence_group`.",
     reason: "Any number of copies can repeat one mistake.",
@@ -96,7 +96,7 @@ pub(super) fn no_independent_origin(case: &Case<'_>, out: &mut Vec<Problem>) {
 
 pub(super) static REPEATED_ORIGIN: Rule = Rule {
     id: "t3-repeated-origin",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, no two independent origins share a group, a source or a source identity.",
     reason: "One origin listed twice looks like corroboration.",
     remedy: "Mark the later item SHARED_ORIGIN or DERIVED_COPY.",
@@ -134,7 +134,7 @@ pub(super) fn names<'a>(item: &'a Item<'_>) -> impl Iterator<Item = (&'static st
 
 pub(super) static NOT_CURRENT: Rule = Rule {
     id: "t3-not-current",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "At T3, a current-state claim has a past `observation_time`, and each supporter is CURRENT_ENOUGH.",
     reason: "What was true once may not be true now.",
     remedy: "Observe again and record when, or use INCONCLUSIVE.",

@@ -7,13 +7,13 @@ use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
 use verdict::rule::OVER_LIMIT;
-use verdict::{Finding, Outcome, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 use crate::json::{self, Outline, Problem};
 
 pub static SCHEMA_VIOLATION: Rule = Rule {
     id: "schema-violation",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "A record satisfies its schema.",
     reason: "A misspelt member or label would escape the rules that read it.",
     remedy: "Use the members and labels of schema/evidence-record.schema.json, or of your own schema.",
@@ -21,7 +21,7 @@ pub static SCHEMA_VIOLATION: Rule = Rule {
 
 pub static UNENFORCEABLE_SCHEMA: Rule = Rule {
     id: "unenforceable-schema",
-    outcome: Outcome::Error,
+    level: Level::Error,
     summary: "Every keyword of a schema is one that is enforced, or a plain annotation.",
     reason: "Validators skip what they do not know, so one misspelt keyword switches a constraint off.",
     remedy: "Correct or remove the keyword. Notes go in `description` or `$comment`, shared parts in `$defs`.",

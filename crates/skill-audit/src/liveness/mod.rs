@@ -11,7 +11,7 @@ use std::{panic, thread};
 
 use record::schema::Schema;
 use verdict::words::counted;
-use verdict::{Finding, Outcome, Rule, Source};
+use verdict::{Finding, Level, Rule, Source};
 
 use self::trials::Bench;
 use crate::integrity::MISSING_FILE;
@@ -20,7 +20,7 @@ pub(crate) static RULES: &[&Rule] = &[&DEAD_HELPER, &BROKEN_SCHEMA];
 
 static DEAD_HELPER: Rule = Rule {
     id: "liveness-helper",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "Each helper script passes a true case, fails a false one and reports an error, in time.",
     reason: "A helper that always says yes looks healthy until it is asked something false.",
     remedy: "Run the script by hand as the message shows, and mend what it reports.",
@@ -28,7 +28,7 @@ static DEAD_HELPER: Rule = Rule {
 
 static BROKEN_SCHEMA: Rule = Rule {
     id: "liveness-schema",
-    outcome: Outcome::Fails,
+    level: Level::Failure,
     summary: "The skill's copy of the record schema parses, can be enforced, and admits an ordinary record.",
     reason: "Agents write their records from it.",
     remedy: "Restore references/evidence-record.schema.json.",

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
+    Diagnostic, GraphicalReportHandler, LabeledSpan, MietteError, MietteSpanContents, Severity,
+    SourceCode, SourceSpan, SpanContents,
 };
 
 use crate::words::{inert, is_disruptive};
-use crate::{Finding, Position, Span};
+use crate::{Finding, Level, Position, Span};
 
 /// Colour and box drawing follow the terminal and `NO_COLOR`.
 pub fn render(finding: &Finding) -> String {
@@ -35,7 +35,7 @@ impl Display for View<'_> {
         if self.excerpt.is_none() {
             write!(f, "{}: ", inert(&super::line::place(self.finding)))?;
         }
-        f.write_str(&inert(&self.finding.message))
+        f.write_str(&inert(&self.finding.sentence()))
     }
 }
 
@@ -44,6 +44,14 @@ impl std::error::Error for View<'_> {}
 impl Diagnostic for View<'_> {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
         Some(Box::new(self.finding.rule.id))
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(match self.finding.level() {
+            Level::Note => Severity::Advice,
+            Level::Warning => Severity::Warning,
+            Level::Failure | Level::Error => Severity::Error,
+        })
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {

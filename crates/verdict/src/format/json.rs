@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::words::is_disruptive;
-use crate::{Finding, Outcome, Report};
+use crate::{Finding, Level, Outcome, Report, Standing, Subject};
 
 /// Raised only when a member is removed or changes its meaning. New members may appear.
 const FORMAT_VERSION: u32 = 1;
@@ -18,6 +18,8 @@ struct WireReport<'a> {
     outcome: &'static str,
     counts: WireCounts,
     findings: Vec<WireFinding<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    records: Vec<WireSubject<'a>>,
 }
 
 #[derive(Serialize)]
@@ -26,6 +28,41 @@ struct WireCounts {
     passed: u64,
     failed: u64,
     not_checked: u64,
+    #[serde(flatten)]
+    gate: Option<WireGateCounts>,
+}
+
+#[derive(Serialize)]
+struct WireGateCounts {
+    not_rechecked: u64,
+    waived: u64,
+    retracted: u64,
+}
+
+#[derive(Serialize)]
+struct WireSubject<'a> {
+    id: Option<&'a str>,
+    file: String,
+    standing: &'static str,
+}
+
+impl<'a> From<&'a Subject> for WireSubject<'a> {
+    fn from(subject: &'a Subject) -> Self {
+        let standing = match subject.standing {
+            Standing::Holds => "holds",
+            Standing::Moved => "moved",
+            Standing::Fails => "fails",
+            Standing::Error => "not_checked",
+            Standing::NotRechecked => "not_rechecked",
+            Standing::Waived => "waived",
+            Standing::Retracted => "retracted",
+        };
+        Self {
+            id: subject.id.as_deref(),
+            file: subject.file.to_string_lossy().into_owned(),
+            standing,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -37,6 +74,8 @@ struct WireFinding<'a> {
     line: Option<u64>,
     column: Option<u64>,
     pointer: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<&'a str>,
 }
 
 impl<'a> From<&'a Finding> for WireFinding<'a> {
@@ -44,17 +83,23 @@ impl<'a> From<&'a Finding> for WireFinding<'a> {
         let start = finding.span.as_ref().map(|span| span.start);
         Self {
             rule: finding.rule.id,
-            outcome: name(finding.rule.outcome),
+            outcome: match finding.level() {
+                Level::Note => "note",
+                Level::Warning => "warning",
+                level => name(level.outcome()),
+            },
             message: &finding.message,
             file: finding.file.to_string_lossy().into_owned(),
             line: start.map(|start| start.line),
             column: start.map(|start| start.column),
             pointer: finding.pointer.as_deref(),
+            record: finding.subject.as_deref(),
         }
     }
 }
 
-fn name(outcome: Outcome) -> &'static str {
+/// The name of an outcome in every JSON output but that of `verify-claim`.
+pub fn name(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Holds => "pass",
         Outcome::Fails => "fail",
@@ -71,11 +116,17 @@ pub fn write_report(out: impl Write, tool: &str, report: &Report) -> io::Result<
         outcome: name(report.outcome()),
         counts: WireCounts {
             total: tally.total(),
-            passed: tally.passed,
-            failed: tally.failed,
-            not_checked: tally.not_checked,
+            passed: tally.passed(),
+            failed: tally.of(Standing::Fails),
+            not_checked: tally.of(Standing::Error),
+            gate: (!report.subjects().is_empty()).then(|| WireGateCounts {
+                not_rechecked: tally.of(Standing::NotRechecked),
+                waived: tally.of(Standing::Waived),
+                retracted: tally.of(Standing::Retracted),
+            }),
         },
         findings: report.findings().into_iter().map(WireFinding::from).collect(),
+        records: report.subjects().iter().map(WireSubject::from).collect(),
     };
     write_line(out, &wire)
 }

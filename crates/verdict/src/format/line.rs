@@ -5,7 +5,7 @@ use crate::{Finding, Position};
 
 /// `file:line:column: message [rule-id]`
 pub fn render(finding: &Finding) -> String {
-    inert(&format!("{}: {} [{}]", place(finding), finding.message, finding.rule.id)).into_owned()
+    inert(&format!("{}: {} [{}]", place(finding), finding.sentence(), finding.rule.id)).into_owned()
 }
 
 pub(super) fn place(finding: &Finding) -> String {

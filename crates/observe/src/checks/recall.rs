@@ -1,0 +1,81 @@
+//! Questions about a text that records raise, beyond the checks themselves.
+
+use std::path::Path;
+
+use record::Place;
+use record::check::Quote;
+use text::Charsets;
+
+use super::quote;
+use crate::document::{self, Document, Format, View};
+use crate::observation::{Evidence, Observe};
+use crate::quotation::{self, Quotation, Skeleton};
+use crate::{Observation, Observer, Sighting};
+
+/// Runs `check` on the text that was kept of its source.
+pub fn quote_in_snapshot(check: &Quote, snapshot: &str) -> Observation {
+    let document = Document {
+        format: Format::Plain,
+        views: vec![View::of_snapshot(snapshot)],
+        unread_pages: Vec::new(),
+    };
+    Observation::from(check.claim(), |evidence| {
+        quote::search(&document, &check.text, evidence).map(|(answer, _)| answer)
+    })
+}
+
+/// Whether two passages differ in nothing but typography.
+pub fn same_words(a: &str, b: &str) -> bool {
+    let holds = |text: &str, part: &str| {
+        Quotation::new(part).is_some_and(|part| {
+            part.occurrences(text, &Skeleton::of(text), &|_| true).next().is_some()
+        })
+    };
+    a == b || (holds(a, b) && holds(b, a))
+}
+
+impl Observer {
+    /// The line of a file that is most like `wanted`, if any is much like it.
+    pub fn nearest_line(&self, path: &Path, wanted: &str) -> Option<Sighting> {
+        let text = self.text(path, Charsets::Guess, document::MAX_BYTES).ok()?;
+        let range = match text.find(wanted) {
+            Some(at) => at..at + wanted.len(),
+            None => quotation::nearest(&text, wanted)
+                .map(|near| near.range)
+                .or_else(|| longest_start(&text, wanted))?,
+        };
+        let view = View::of_snapshot(&text);
+        Some(Sighting {
+            place: Some(Place::line(view.place(range.start))),
+            context: Some(view.shown(view.surroundings(range.clone(), false))),
+            span: view.shown(range),
+        })
+    }
+
+    /// What a reader of a local document would see.
+    pub fn document_text(&self, source: &str) -> Option<String> {
+        let document = quote::load(self, source, "", &mut Evidence::default()).ok()?;
+        document.views.first().map(View::to_snapshot)
+    }
+
+    /// How many lines a text file has.
+    pub fn line_count(&self, path: &Path) -> Option<u64> {
+        let (mut reader, mut piece) = (self.reader(path, Charsets::Guess).ok()?, String::new());
+        let (mut ended, mut unfinished, mut more) = (0, false, true);
+        while more {
+            piece.clear();
+            more = reader.read_into(&mut piece).ok()?;
+            ended += memchr::memchr_iter(b'\n', piece.as_bytes()).count() as u64;
+            unfinished = piece.chars().next_back().map_or(unfinished, |last| last != '\n');
+        }
+        Some(ended + u64::from(unfinished))
+    }
+}
+
+/// Where `text` has the longest start of `wanted`, if that is at least half of it. This finds
+/// `name==1.2` for `name==1.1`, which have no whole word in common.
+fn longest_start(text: &str, wanted: &str) -> Option<std::ops::Range<usize>> {
+    let ends: Vec<_> = wanted.char_indices().map(|(at, _)| at).skip(1).collect();
+    let end = *ends[..ends.partition_point(|&end| text.contains(&wanted[..end]))].last()?;
+    text.find(&wanted[..end]).filter(|_| end * 2 >= wanted.len()).map(|at| at..at + end)
+}

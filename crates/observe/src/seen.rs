@@ -1,0 +1,39 @@
+//! What a check saw, as the types from which a record is made.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use record::{Place, Sha256};
+
+#[derive(Debug, Default)]
+pub struct Seen {
+    /// The places that answer the check, in order.
+    pub sightings: Vec<Sighting>,
+    /// After a miss, what is there instead.
+    pub nearest: Option<Sighting>,
+    /// The digest of a command's output or of a reply. A file's is given by the observer.
+    pub digest: Option<Sha256>,
+    /// The text of a web source.
+    pub text: Option<Rc<str>>,
+    /// The files that were counted.
+    pub files: Vec<PathBuf>,
+    /// The error is that the source does not exist.
+    pub gone: bool,
+    /// The miss is that of a status, so the text was not looked for.
+    pub unsearched: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sighting {
+    pub place: Option<Place>,
+    /// The source's own words, or else a summary such as `3 files`.
+    pub span: String,
+    /// The line or sentence around the span.
+    pub context: Option<String>,
+}
+
+impl Sighting {
+    pub(crate) fn of(span: impl Into<String>) -> Self {
+        Self { span: span.into(), ..Self::default() }
+    }
+}
