@@ -12,6 +12,7 @@ pub fn groups() -> Vec<Group> {
     vec![
         Group { title: "Records", rules: record::rules() },
         Group { title: "Records, with `--strict`", rules: record::strict_rules() },
+        Group { title: "Records against their sources", rules: gate::rules() },
         Group { title: "Skills", rules: skill_audit::rules() },
         Group {
             title: "Input that cannot be checked",

@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod commands;
 mod entry;
 mod output;
+mod progress;
 
 pub use entry::{Program, main};
 

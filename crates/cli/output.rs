@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use clap::{Args, ValueEnum};
 use verdict::format::{diagnostic, json, line};
 use verdict::words::counted;
-use verdict::{Finding, Level, Outcome, Report, Standing};
+use verdict::{Finding, Level, Outcome, Report, Standing, Tally};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -23,13 +23,50 @@ pub(crate) struct Output {
     pub(crate) format: Format,
 }
 
+/// The formats of a command that gives no report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Plain {
+    #[default]
+    Human,
+    Json,
+}
+
 /// The fixed words of one checker, which callers match.
 pub(crate) struct Wording {
     pub(crate) tool: &'static str,
-    pub(crate) subject: &'static str,
-    pub(crate) pass: &'static str,
-    /// The noun to end the report with counts of, if it has many subjects.
-    pub(crate) count: Option<&'static str>,
+    /// What the first line is about, and what it says of a pass.
+    pub(crate) verdict: Option<(&'static str, &'static str)>,
+    /// The last line, if there are many subjects.
+    pub(crate) counts: Option<fn(Tally) -> String>,
+}
+
+pub(crate) fn valid(tally: Tally) -> String {
+    let (failing, unchecked) = (tally.of(Standing::Fails), tally.of(Standing::Error));
+    format!(
+        "{}: {} valid, {failing} failing, {unchecked} not checked",
+        counted(tally.total(), "record"),
+        tally.passed()
+    )
+}
+
+pub(crate) fn rechecked(tally: Tally) -> String {
+    let if_any = |standing, before: &str, after: &str| match tally.of(standing) {
+        0 => String::new(),
+        count => format!("{before}{count} {after}"),
+    };
+    [
+        format!("{}: {} re-checked and holding", counted(tally.total(), "record"), tally.passed()),
+        if_any(Standing::Moved, " (", "moved)"),
+        format!(
+            ", {} failing, {} not re-checked",
+            tally.of(Standing::Fails),
+            tally.of(Standing::NotRechecked)
+        ),
+        if_any(Standing::Error, ", ", "could not be checked"),
+        if_any(Standing::Waived, ", ", "waived"),
+        if_any(Standing::Retracted, ", ", "retracted"),
+    ]
+    .concat()
 }
 
 impl Output {
@@ -52,10 +89,12 @@ impl Output {
 fn print_for_people(out: &mut dyn Write, wording: &Wording, report: &Report) -> io::Result<()> {
     let is_failure = |finding: &&Finding| finding.level() != Level::Error;
     let (failures, errors): (Vec<_>, Vec<_>) = report.findings().into_iter().partition(is_failure);
-    if report.outcome() == Outcome::Holds {
-        writeln!(out, "{}: {}", wording.subject, wording.pass)?;
-    } else if !failures.is_empty() {
-        writeln!(out, "{}: FAIL", wording.subject)?;
+    match wording.verdict {
+        Some((subject, pass)) if report.outcome() == Outcome::Holds => {
+            writeln!(out, "{subject}: {pass}")?
+        }
+        Some((subject, _)) if !failures.is_empty() => writeln!(out, "{subject}: FAIL")?,
+        _ => {}
     }
     print_findings(out, io::stdout().is_terminal(), "- ", &failures)?;
     if !errors.is_empty() {
@@ -64,16 +103,8 @@ fn print_for_people(out: &mut dyn Write, wording: &Wording, report: &Report) -> 
         print_findings(&mut err, io::stderr().is_terminal(), "ERROR: ", &errors)?;
         err.flush()?;
     }
-    let tally = report.tally();
-    if let Some(noun) = wording.count.filter(|_| tally.total() > 0) {
-        let total = counted(tally.total(), noun);
-        writeln!(
-            out,
-            "{total}: {} valid, {} failing, {} not checked",
-            tally.passed(),
-            tally.of(Standing::Fails),
-            tally.of(Standing::Error)
-        )?;
+    if let Some(counts) = wording.counts.filter(|_| report.tally().total() > 0) {
+        writeln!(out, "{}", counts(report.tally()))?;
     }
     Ok(())
 }

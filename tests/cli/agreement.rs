@@ -47,7 +47,7 @@ fn checks() -> Value {
         {"type": "sha256", "path": "p", "expected": "t"},
         {"type": "git-ancestor", "rev": "r", "of": "o"},
         {"type": "tests-pass", "junit": "p", "timeout": 1.5, "command": ["c"]},
-        {"type": "http", "url": "u", "status": 200, "contains": "t", "timeout": 1},
+        {"type": "http", "url": "u", "status": 200, "contains": "t", "word": true, "timeout": 1},
     ])
 }
 

@@ -1,21 +1,6 @@
 //! `git-clean` and `git-ancestor`.
 
-use assert_cmd::Command;
-
 use crate::support::{Folder, Run};
-
-fn git(folder: &Folder, words: &str) {
-    let mut git = Command::new("git");
-    git.args([
-        "-c",
-        "user.name=tests",
-        "-c",
-        "user.email=tests@shop.example",
-        "-c",
-        "commit.gpgsign=false",
-    ]);
-    Run::of(git.args(words.split(' ')).current_dir(folder.path(""))).exits(0);
-}
 
 fn repository() -> Folder {
     let folder = Folder::new();
@@ -23,7 +8,7 @@ fn repository() -> Folder {
     for words in
         ["init -q", "add .", "commit -qm first", "branch first", "commit -qm second --allow-empty"]
     {
-        git(&folder, words);
+        folder.git(words);
     }
     folder
 }
@@ -32,7 +17,7 @@ fn repository() -> Folder {
 fn only_records_and_ignored_files_may_differ() {
     let folder = repository();
     folder.write(".evidence/a.json", "{}").write("out/log", "").verify("FOUND", &["git-clean"]);
-    git(&folder, "config status.showUntrackedFiles no");
+    folder.git("config status.showUntrackedFiles no");
     assert_eq!(
         folder.write("new.txt", "").verify("NOT_FOUND", &["git-clean"])["evidence"]["changes"][0],
         "?? new.txt"
@@ -46,7 +31,7 @@ fn only_records_and_ignored_files_may_differ() {
 fn a_change_that_git_was_told_to_overlook_is_not_clean() {
     for flag in ["--assume-unchanged", "--skip-worktree"] {
         let folder = repository();
-        git(&folder, &format!("update-index {flag} a.txt"));
+        folder.git(&format!("update-index {flag} a.txt"));
         folder.write("a.txt", "changed").verify("ERROR", &["git-clean"]);
     }
 }
@@ -65,7 +50,7 @@ fn history_is_followed_one_way() {
 #[test]
 fn a_shallow_clone_shows_no_absence() {
     let folder = repository();
-    git(&folder, "clone -q --no-local --depth 1 --no-single-branch . clone");
+    folder.git("clone -q --no-local --depth 1 --no-single-branch . clone");
     let mut command = folder.command("verify-claim");
     Run::of(command.args(["git-ancestor", "origin/first"]).current_dir(folder.path("clone")))
         .exits(2)

@@ -74,7 +74,8 @@ fn records_of_every_released_format_are_valid() {
     Folder::new().run("check-evidence-record", &args).exits(0).says("2 records: 2 valid");
 }
 
-/// Runs each `$ ` line of a `console` block, and compares the output.
+/// Runs each `$ ` line of a `console` block, and compares the output. A page that names the sample
+/// project runs in one copy of it, and any other in the repository.
 #[cfg(unix)]
 #[test]
 fn transcripts_in_the_manual_are_real() {
@@ -82,6 +83,8 @@ fn transcripts_in_the_manual_are_real() {
     let mut commands = 0;
     for page in pages.chain([in_repository("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
+        let project = text.contains("tests/fixtures/project").then(Folder::project);
+        let folder = project.as_ref().map_or_else(|| in_repository(""), |project| project.path(""));
         for block in
             text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap())
         {
@@ -92,7 +95,7 @@ fn transcripts_in_the_manual_are_real() {
                     Some(rest) => rest.replacen(" -- ", " ", 1),
                     None => command.to_owned(),
                 };
-                let run = shell(&command);
+                let run = shell(&command, &folder);
                 assert_eq!(
                     (run.out + &run.err).trim_end(),
                     expected,
@@ -114,21 +117,18 @@ fn the_example_records_are_true() {
             serde_json::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
         let code = i32::from(record["state"] == "NOT_FOUND_WITHIN_SCOPE");
         for item in record["evidence"].as_array().unwrap() {
-            shell(item["verifier"].as_str().unwrap()).exits(code);
+            shell(item["verifier"].as_str().unwrap(), &in_repository("")).exits(code);
         }
     }
 }
 
-/// Runs a command line from the repository's root, with the binaries on the path.
+/// Runs a command line with the binaries on the path.
 #[cfg(unix)]
-fn shell(command: &str) -> crate::support::Run {
+fn shell(command: &str, folder: &std::path::Path) -> crate::support::Run {
     let binaries = crate::support::binary("onrecord");
     let path =
         format!("{}:{}", binaries.parent().unwrap().display(), std::env::var("PATH").unwrap());
     crate::support::Run::of(
-        assert_cmd::Command::new("sh")
-            .args(["-c", command])
-            .env("PATH", path)
-            .current_dir(in_repository("")),
+        assert_cmd::Command::new("sh").args(["-c", command]).env("PATH", path).current_dir(folder),
     )
 }

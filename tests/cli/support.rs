@@ -18,6 +18,79 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// A git repository with the sample project as its one commit, on `main`.
+    pub(crate) fn project() -> Self {
+        let (folder, sample) = (Self::new(), in_repository("tests/fixtures/project"));
+        folder.copy(&sample, "").git("init -q -b main");
+        folder.commit();
+        folder
+    }
+
+    pub(crate) fn copy(&self, from: &Path, to: &str) -> &Self {
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let name = Path::new(to).join(entry.file_name());
+            if entry.path().is_dir() {
+                self.copy(&entry.path(), name.to_str().unwrap());
+            } else {
+                self.write(name.to_str().unwrap(), fs::read(entry.path()).unwrap());
+            }
+        }
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn git(&self, words: &str) -> String {
+        let mut git = Command::new("git");
+        for setting in ["user.name=tests", "user.email=tests@shop.example", "commit.gpgsign=false"]
+        {
+            git.args(["-c", setting]);
+        }
+        Run::of(git.args(words.split(' ')).current_dir(self.path("")))
+            .exits(0)
+            .out
+            .trim()
+            .to_owned()
+    }
+
+    pub(crate) fn commit(&self) -> &Self {
+        self.git("add -A");
+        self.git("commit -qm change --allow-empty");
+        self
+    }
+
+    /// Runs `onrecord` with `line`, which is split as a shell would split it.
+    pub(crate) fn onrecord(&self, line: &str) -> Run {
+        self.onrecord_in("", line)
+    }
+
+    pub(crate) fn onrecord_in(&self, folder: &str, line: &str) -> Run {
+        Run::of(
+            self.command("onrecord")
+                .args(shlex::split(line).unwrap())
+                .current_dir(self.path(folder)),
+        )
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn record(&self, id: &str) -> Value {
+        serde_json::from_str(&self.read(&format!(".evidence/{id}.json"))).unwrap()
+    }
+
+    /// Changes a record as its author might, in an editor.
+    pub(crate) fn edit(&self, id: &str, change: impl FnOnce(&mut Value)) -> &Self {
+        let mut record = self.record(id);
+        change(&mut record);
+        self.write(&format!(".evidence/{id}.json"), format!("{record:#}"))
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        self
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -122,6 +195,17 @@ impl Run {
     #[track_caller]
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// Asserts the exit code, and that exactly these rules, in order of id, have findings.
+    #[track_caller]
+    pub(crate) fn finds(&self, code: i32, rules: &str) -> &Self {
+        assert_eq!(
+            (self.code, Vec::from_iter(self.rules()).join(" ").as_str()),
+            (code, rules),
+            "{self:?}"
+        );
+        self
     }
 
     /// The ids in brackets at the ends of the lines.

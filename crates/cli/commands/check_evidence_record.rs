@@ -11,7 +11,8 @@ use record::{Checker, Mode, Settings};
 use time::OffsetDateTime;
 use verdict::{Finding, Outcome, Report, Source};
 
-use crate::output::{Output, Wording};
+use crate::args::timestamp;
+use crate::output::{self, Output, Wording};
 use crate::{Program, RECORD_SCHEMA};
 
 /// Checks evidence records against their schema and the protocol's rules. Opens no source
@@ -53,12 +54,10 @@ impl Program for CheckEvidenceRecord {
                 (report, Layout::One)
             }
         };
-        let count = (layout == Layout::Many).then_some("record");
         let wording = Wording {
             tool: "check-evidence-record",
-            subject: "EVIDENCE RECORD",
-            pass: "STRUCTURALLY_VALID",
-            count,
+            verdict: Some(("EVIDENCE RECORD", "STRUCTURALLY_VALID")),
+            counts: (layout == Layout::Many).then_some(output::valid),
         };
         self.output.print(out, &wording, &report)
     }
@@ -67,8 +66,4 @@ impl Program for CheckEvidenceRecord {
 fn read_schema(path: &Path) -> Result<Schema, Vec<Finding>> {
     let text = files::read(path).map_err(|finding| vec![*finding])?;
     Schema::compile(&Source::new(path, &text))
-}
-
-fn timestamp(text: &str) -> Result<OffsetDateTime, &'static str> {
-    record::parse_timestamp(text).ok_or("expected a time such as 2026-01-05T10:00:00Z")
 }

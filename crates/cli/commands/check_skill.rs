@@ -42,9 +42,8 @@ impl Program for CheckSkillIntegrity {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let wording = Wording {
             tool: "check-skill-integrity",
-            subject: "V5 INTEGRITY",
-            pass: "PASS",
-            count: None,
+            verdict: Some(("V5 INTEGRITY", "PASS")),
+            counts: None,
         };
         self.output.print(out, &wording, &Report::of(integrity::check(&self.root.path()?)))
     }
@@ -67,9 +66,8 @@ impl Program for CheckResearchProvenance {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let wording = Wording {
             tool: "check-research-provenance",
-            subject: "RESEARCH PROVENANCE",
-            pass: "PASS",
-            count: None,
+            verdict: Some(("RESEARCH PROVENANCE", "PASS")),
+            counts: None,
         };
         let minimum = usize::try_from(self.minimum.max(0)).unwrap_or(usize::MAX);
         self.output.print(

@@ -5,8 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use clap::{Args, Parser};
-use observe::web::Reach;
-use observe::{Context, Observation, Observer};
+use observe::{Observation, Observer};
 use record::check::Check;
 use verdict::Outcome;
 use verdict::format::json;
@@ -34,9 +33,8 @@ pub(super) struct Question {
 impl Question {
     /// Answers any check. Only `onrecord` calls this.
     pub(super) fn answer(&self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let reach = if self.allow_private { Reach::Anywhere } else { Reach::Public };
-        let pdf_reader = vec![env::current_exe()?.into(), "internal-pdf".into()];
-        print(out, &Observer::unconfined(Context { reach, pdf_reader }).run(&self.check))
+        let observer = Observer::unconfined(super::onrecord::context(self.allow_private)?);
+        print(out, &observer.run(&self.check))
     }
 }
 

@@ -27,10 +27,26 @@ pub use observer::{Context, Observer, sha256};
 use record::check::Check;
 pub use seen::{Seen, Sighting};
 pub use target::Target;
-pub use tree::selector;
+pub use tree::{selector, split as split_glob};
 
 impl Observer {
     pub fn run(&self, check: &Check) -> Observation {
+        let is_costly = matches!(
+            check,
+            Check::TreeContains(_)
+                | Check::Count(_)
+                | Check::TestsPass(_)
+                | Check::GitClean(_)
+                | Check::Http(_)
+        );
+        if !is_costly || self.fence.is_none() {
+            return self.run_anew(check);
+        }
+        let answer = self.answers.get(format!("{check:?}"), || Ok(self.run_anew(check)));
+        answer.unwrap_or_else(|error| Observation::not_run(error.to_string()))
+    }
+
+    fn run_anew(&self, check: &Check) -> Observation {
         let mut observation = match check {
             Check::Quote(check) => Observation::of(check, self),
             Check::Http(check) => Observation::of(check, self),

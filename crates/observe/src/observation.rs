@@ -12,7 +12,7 @@ use crate::{Error, Observer, Seen, Sighting};
 /// Raised only when a member is removed or changes its meaning. New members may appear.
 const FORMAT_VERSION: u32 = 1;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Observation {
     pub outcome: Outcome,
     /// What was checked, in words.

@@ -17,7 +17,7 @@ use text::{Charsets, Reader};
 use crate::checks::{Download, Kept};
 use crate::document::Document;
 use crate::fence::Fence;
-use crate::{Error, data, process, web};
+use crate::{Error, Observation, data, process, web};
 
 /// A larger file is streamed for each check, and never held in memory.
 const REMEMBERED_BYTES: u64 = 16 << 20;
@@ -40,6 +40,8 @@ pub struct Observer {
     working_folder: PathBuf,
     files: Memo<PathBuf, Rc<[u8]>>,
     digests: Memo<PathBuf, Sha256>,
+    /// By check, for those that cost more than a look at one file.
+    pub(crate) answers: Memo<String, Observation>,
     pub(crate) downloads: Memo<String, Rc<Download>>,
     /// By source, and by whether the less likely encodings were tried.
     pub(crate) documents: Memo<(String, bool), Rc<Document>>,
@@ -63,6 +65,7 @@ impl Observer {
             working_folder: PathBuf::new(),
             files: Memo::default(),
             digests: Memo::default(),
+            answers: Memo::default(),
             downloads: Memo::default(),
             documents: Memo::default(),
             trees: Memo::default(),

@@ -1,20 +1,22 @@
 //! What a check saw, as the types from which a record is made.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use record::{Place, Sha256};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Seen {
     /// The places that answer the check, in order.
     pub sightings: Vec<Sighting>,
     /// After a miss, what is there instead.
     pub nearest: Option<Sighting>,
+    /// The source is text, and no passage of it shares half of a quotation's words.
+    pub is_unlike: bool,
     /// The digest of a command's output or of a reply. A file's is given by the observer.
     pub digest: Option<Sha256>,
     /// The text of a web source.
-    pub text: Option<Rc<str>>,
+    pub text: Option<Arc<str>>,
     /// The files that were counted.
     pub files: Vec<PathBuf>,
     /// The error is that the source does not exist.

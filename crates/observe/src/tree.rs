@@ -41,7 +41,7 @@ pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
 }
 
 /// The folder that a glob fixes, and the pattern for what is below it.
-pub(crate) fn split(glob: &str) -> (&Path, &str) {
+pub fn split(glob: &str) -> (&Path, &str) {
     let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
     match fixed.rfind('/') {
         Some(slash) => (Path::new(&glob[..=slash]), &glob[slash + 1..]),

@@ -231,6 +231,10 @@ pub struct Http {
     #[arg(long, value_name = "TEXT")]
     #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub contains: Option<String>,
+    /// Match whole tokens only: 4.19 is not in 4.19.0
+    #[arg(long, requires = "contains")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub word: bool,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 30.0)]
     pub timeout: f64,

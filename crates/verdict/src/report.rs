@@ -84,6 +84,11 @@ impl Report {
         self.findings.push(finding);
     }
 
+    /// Keeps the findings that `keep` accepts, as it leaves them. The counts stay.
+    pub fn retain(&mut self, keep: impl FnMut(&mut Finding) -> bool) {
+        self.findings.retain_mut(keep);
+    }
+
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);

@@ -7,7 +7,7 @@ use verdict::words::quoted;
 
 use super::{at_least_one, timeout};
 use crate::observation::{Answer, Evidence, Observe};
-use crate::search::is_whole;
+use crate::search::contains;
 use crate::{Error, Observer, Sighting, not_blank, process, sha256};
 
 /// How many of the last lines are offered after a miss.
@@ -58,16 +58,9 @@ impl Observe for CommandOutput {
             sizes.into_iter().for_each(|(key, size)| evidence.set(key, size));
             return Err(Error::Unanswered("the output is not UTF-8".to_owned()));
         };
-        let holds = |text: &str| {
-            let mut starts = text
-                .char_indices()
-                .map(|(at, _)| at)
-                .filter(|&at| text[at..].starts_with(expected));
-            text.contains(expected)
-                && starts.any(|at| !self.word || is_whole(text, at..at + expected.len()))
-        };
-        let holder =
-            [("stdout", &stdout), ("stderr", &stderr)].into_iter().find(|(_, text)| holds(text));
+        let holder = [("stdout", &stdout), ("stderr", &stderr)]
+            .into_iter()
+            .find(|(_, text)| contains(text, expected, self.word));
         let holder = holder.map(|(stream, _)| stream);
         if observer.fence.is_some() {
             evidence.seen.digest = Some(sha256([stdout, stderr].concat()));

@@ -6,7 +6,7 @@ use verdict::words::quoted;
 use super::timeout;
 use crate::observation::{Answer, Evidence, Observe};
 use crate::web::{Fetcher, Redirects};
-use crate::{Error, Observer, Sighting, document, not_blank, sha256};
+use crate::{Error, Observer, Sighting, document, not_blank, search, sha256};
 
 impl Observe for Http {
     fn claim(&self) -> String {
@@ -43,12 +43,14 @@ impl Observe for Http {
         };
 
         evidence.set("contains", wanted);
+        evidence.flag("word", self.word);
         let declared = reply.charset.clone();
         let body = reply.bytes()?;
         evidence.seen.digest = Some(sha256(&body));
         let readings = document::decode(&body, declared.as_deref(), wanted)?;
-        let holds =
-            readings.iter().any(|reading| reading.text.contains(&wanted.replace("\r\n", "\n")));
+        let holds = readings.iter().any(|reading| {
+            search::contains(&reading.text, &wanted.replace("\r\n", "\n"), self.word)
+        });
         evidence.seen.sightings.extend(holds.then(|| Sighting::of(wanted)));
         Ok(Answer::of(
             holds,

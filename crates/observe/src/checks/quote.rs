@@ -224,6 +224,8 @@ fn report_miss(
         }
         Miss::Absent(fragment) => {
             let Some(near) = quotation::nearest(&view.text, fragment) else {
+                evidence.seen.is_unlike =
+                    document.format == Format::Plain || document.format == Format::Markdown;
                 return Ok("nothing like it is in the text of this one source".to_owned());
             };
             let difference = |(ours, theirs): &(Range<usize>, Range<usize>)| json!({"quotation": shortened(&fragment[ours.clone()], 200), "source": shortened(&view.shown(theirs.clone()), 200)});

@@ -52,6 +52,14 @@ impl Observer {
         })
     }
 
+    /// The line with this number, unless it is blank.
+    pub fn line(&self, path: &Path, number: u64) -> Option<Sighting> {
+        let text = self.text(path, Charsets::Guess, document::MAX_BYTES).ok()?;
+        let (_, line) =
+            (1..).zip(text.lines()).find(|&(at, line)| at == number && !text::is_blank(line))?;
+        Some(Sighting { place: Some(Place::line(number)), ..Sighting::of(line) })
+    }
+
     /// What a reader of a local document would see.
     pub fn document_text(&self, source: &str) -> Option<String> {
         let document = quote::load(self, source, "", &mut Evidence::default()).ok()?;

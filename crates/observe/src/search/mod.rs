@@ -42,8 +42,15 @@ impl Pattern {
     }
 }
 
+/// Whether `text` holds `wanted`, and with `word` as whole tokens.
+pub(crate) fn contains(text: &str, wanted: &str, word: bool) -> bool {
+    let mut starts =
+        text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(wanted));
+    text.contains(wanted) && starts.any(|at| !word || is_whole(text, at..at + wanted.len()))
+}
+
 /// Whether `range` of `text` begins and ends between tokens.
-pub(crate) fn is_whole(text: &str, range: Range<usize>) -> bool {
+fn is_whole(text: &str, range: Range<usize>) -> bool {
     [range.start, range.end].into_iter().all(|at| !text::token::splits(&text[..at], &text[at..]))
 }
 

@@ -52,7 +52,7 @@ pub fn check_paths(checker: &Checker, paths: &[PathBuf]) -> (Report, Layout) {
     {
         return check_file(checker, path);
     }
-    let (files, report) = record_files(paths);
+    let (files, report) = record_files(paths, &|_| None);
     // Files that may hold many records are taken in turn, and each is spread over the cores.
     let (single, other): (Vec<_>, Vec<_>) =
         files.iter().partition(|path| Layout::by_name(path) == Some(Layout::One));

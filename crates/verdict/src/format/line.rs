@@ -1,11 +1,17 @@
 //! A finding as one short line, for a pipe: an agent pays for every token.
 
 use crate::words::inert;
-use crate::{Finding, Position};
+use crate::{Finding, Level, Position};
 
-/// `file:line:column: message [rule-id]`
+/// `file:line:column: message [rule-id]`. What does not fail the run says so before its message.
 pub fn render(finding: &Finding) -> String {
-    inert(&format!("{}: {} [{}]", place(finding), finding.sentence(), finding.rule.id)).into_owned()
+    let level = match finding.level() {
+        Level::Note => "note: ",
+        Level::Warning => "warning: ",
+        Level::Failure | Level::Error => "",
+    };
+    inert(&format!("{}: {level}{} [{}]", place(finding), finding.sentence(), finding.rule.id))
+        .into_owned()
 }
 
 pub(super) fn place(finding: &Finding) -> String {

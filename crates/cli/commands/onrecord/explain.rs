@@ -1,0 +1,35 @@
+//! `onrecord explain`
+
+use std::io::{self, Write};
+
+use verdict::Rule;
+use verdict::words::quoted;
+
+use crate::catalogue;
+
+pub(super) fn one(out: &mut dyn Write, id: &str) -> io::Result<()> {
+    let id = id.trim_matches(['[', ']']);
+    match catalogue::rules().min_by_key(|rule| strsim::osa_distance(rule.id, id)) {
+        Some(Rule { id: found, level, summary, reason, remedy }) if *found == id => {
+            writeln!(out, "{id} ({})\n{summary}\n\nWhy: {reason}\nRemedy: {remedy}", level.effect())
+        }
+        nearest => {
+            let nearest = nearest.map_or("", |rule| rule.id);
+            Err(io::Error::other(format!(
+                "there is no rule {}; the nearest is {nearest}",
+                quoted(id)
+            )))
+        }
+    }
+}
+
+pub(super) fn all(out: &mut dyn Write) -> io::Result<()> {
+    let width = catalogue::rules().map(|rule| rule.id.len()).max().unwrap_or_default();
+    for group in catalogue::groups() {
+        writeln!(out, "{}:", group.title)?;
+        for rule in group.rules {
+            writeln!(out, "  {:width$}  {}", rule.id, rule.summary)?;
+        }
+    }
+    Ok(())
+}

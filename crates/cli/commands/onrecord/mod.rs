@@ -1,0 +1,108 @@
+//! `onrecord`
+
+mod batch;
+mod check;
+mod explain;
+mod read;
+mod receipts;
+mod write;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{Args, Parser, Subcommand};
+use gate::Workspace;
+use observe::Context;
+use observe::web::Reach;
+use verdict::Outcome;
+
+use super::verify_claim::Question;
+use crate::{Program, RECORD_SCHEMA};
+
+/// Makes an AI agent's claims checkable
+#[derive(Debug, Parser)]
+#[command(name = "onrecord", version, arg_required_else_help = false, after_help = super::EXIT_CODES)]
+pub struct Onrecord {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+// Only the arguments of the command that is named get built, which keeps start-up short.
+#[command(defer = true)]
+enum Command {
+    /// Runs a check, and writes the record of a claim
+    Add(write::Add),
+    /// Checks the records, and observes their evidence again
+    Check(check::Check),
+    /// Adds evidence for a claim
+    Support(write::Support),
+    /// Adds evidence against a claim
+    Dispute(write::Attach),
+    /// Records a search for counter-evidence, which disputes the claim if it ever hits
+    Falsify(write::Attach),
+    /// Observes again, and supersedes the evidence that no longer holds
+    Refresh(write::Refresh),
+    /// Updates a fact: a new claim and check under the same id, with the old as history
+    Revise(write::Revise),
+    /// Withdraws a claim, and keeps its record
+    Retract(write::Retract),
+    /// Lists the records, without checking them
+    List(read::List),
+    /// Prints one record, without checking it
+    Show(read::Show),
+    /// Gives a rule's reason and remedy, or lists every rule
+    Explain {
+        /// The id in brackets at the end of a finding
+        rule: Option<String>,
+    },
+    /// The checks that `verify-claim` hands over. No stable interface
+    #[command(hide = true)]
+    InternalVerify(Question),
+    /// Reads a PDF from standard input. No stable interface
+    #[command(hide = true)]
+    InternalPdf,
+}
+
+impl Program for Onrecord {
+    fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        match self.command {
+            Command::Add(add) => add.run(out),
+            Command::Check(check) => check.run(out),
+            Command::Support(support) => support.run(out),
+            Command::Dispute(attach) => attach.run(gate::Role::Dispute, out),
+            Command::Falsify(attach) => attach.run(gate::Role::Falsifier, out),
+            Command::Refresh(refresh) => refresh.run(out),
+            Command::Revise(revise) => revise.run(out),
+            Command::Retract(retract) => retract.run(out),
+            Command::List(list) => list.run(out),
+            Command::Show(show) => show.run(out),
+            Command::Explain { rule: Some(id) } => explain::one(out, &id).map(|()| Outcome::Holds),
+            Command::Explain { rule: None } => explain::all(out).map(|()| Outcome::Holds),
+            Command::InternalVerify(question) => question.answer(out),
+            Command::InternalPdf => observe::serve_pdf(io::stdin(), out).map(|()| Outcome::Holds),
+        }
+    }
+}
+
+#[derive(Debug, Default, Args)]
+struct Network {
+    /// Let a URL reach loopback, private and link-local addresses
+    #[arg(long)]
+    allow_private: bool,
+}
+
+impl Network {
+    fn workspace_around(&self, folder: &Path) -> io::Result<Workspace> {
+        Ok(Workspace::around(folder, context(self.allow_private)?, RECORD_SCHEMA)?)
+    }
+
+    fn workspace(&self) -> io::Result<Workspace> {
+        self.workspace_around(Path::new("."))
+    }
+}
+
+pub(super) fn context(allow_private: bool) -> io::Result<Context> {
+    let reach = if allow_private { Reach::Anywhere } else { Reach::Public };
+    Ok(Context { reach, pdf_reader: vec![std::env::current_exe()?.into(), "internal-pdf".into()] })
+}

@@ -1,0 +1,68 @@
+//! Shows how a long run is going, on a terminal only.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use verdict::words::inert;
+
+/// A run that ends sooner draws nothing.
+const PATIENCE: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(100);
+
+/// Cleared on drop.
+pub(crate) struct Bar {
+    bar: ProgressBar,
+    /// The thread that draws, which ends when the sender is dropped.
+    painter: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Bar {
+    pub(crate) fn new() -> Self {
+        let bar = ProgressBar::hidden();
+        let (drawn, (sender, ended)) = (bar.clone(), mpsc::channel());
+        let paint = move || {
+            let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if goes_on(PATIENCE)
+                && let Ok(style) = ProgressStyle::with_template(
+                    "{spinner} {pos}/{len} checks, {elapsed}  {wide_msg}",
+                )
+            {
+                drawn.set_style(style);
+                drawn.set_draw_target(ProgressDrawTarget::stderr());
+                while goes_on(TICK) {
+                    drawn.tick();
+                }
+                drawn.finish_and_clear();
+            }
+        };
+        let painter =
+            io::stderr().is_terminal().then(|| thread::Builder::new().spawn(paint).ok()).flatten();
+        Self { bar, painter: painter.map(|thread| (sender, thread)) }
+    }
+}
+
+impl gate::Progress for Bar {
+    fn begin(&self, steps: u64) {
+        self.bar.set_length(steps);
+    }
+
+    fn working_on(&self, source: &str) {
+        self.bar.set_message(inert(source).into_owned());
+    }
+
+    fn advance(&self) {
+        self.bar.inc(1);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.painter.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The warnings about a claim as a whole. They need no source, so writers give them too.
+
+use std::collections::HashSet;
+
+use record::json::Problem;
+use record::{Item, Record, State, Tier};
+use verdict::{Level, Rule};
+
+use super::Problems;
+use crate::{Workspace, lineage, numbers, role};
+
+pub(super) static RULES: &[&Rule] = &[&UNRESOLVED_CONFLICT, &UNSUPPORTED_NUMBER, &UNCORROBORATED];
+
+static UNRESOLVED_CONFLICT: Rule = Rule {
+    id: "unresolved-conflict",
+    level: Level::Warning,
+    summary: "No record is left in CONFLICT.",
+    reason: "The record is honest, but one of its sources is wrong.",
+    remedy: "Correct the source that is wrong and `onrecord refresh`, or `onrecord revise` the claim.",
+};
+
+static UNSUPPORTED_NUMBER: Rule = Rule {
+    id: "unsupported-number",
+    level: Level::Warning,
+    summary: "Each number and version in a claim is, as a whole token, in a span or in a check's arguments.",
+    reason: "A number is the easiest detail to invent, and the check passes whatever the claim says.",
+    remedy: "Add evidence that has the number with `onrecord support`, or `onrecord revise` the claim.",
+};
+
+static UNCORROBORATED: Rule = Rule {
+    id: "t3-uncorroborated",
+    level: Level::Warning,
+    summary: "A supported T3 claim has two independent origins, and a search for counter-evidence.",
+    reason: "Where being wrong is severe, one source that nobody tried to refute is thin.",
+    remedy: "`onrecord support` it from another origin, and `onrecord falsify` it.",
+};
+
+pub(crate) fn judge(record: &Record<'_>, workspace: &Workspace, out: &mut Problems) {
+    if record.state == State::Conflict {
+        let side = |select: fn(&Item<'_>) -> bool| {
+            record.evidence.iter().find(|item| select(item)).map_or("", |item| &item.source)
+        };
+        let message = format!(
+            "unresolved CONFLICT: {} against {}",
+            side(|item| item.supports()),
+            side(|item| item.contradicts())
+        );
+        out.push((&UNRESOLVED_CONFLICT, Problem::new("/state", message)));
+    }
+    // A claim that is contradicted or open is not said to follow from its evidence.
+    if record.has(Item::supports_at_least_in_part) || record.state == State::NotFound {
+        let missing = numbers::unsupported(&record.claim, numbers::evidence_texts(record));
+        if !missing.is_empty() {
+            let listed: Vec<_> =
+                missing.into_iter().map(|number| &record.claim[number]).take(10).collect();
+            let message = format!("the claim has {}, which its evidence lacks", listed.join(", "));
+            out.push((&UNSUPPORTED_NUMBER, Problem::new("/claim", message)));
+        }
+    }
+    if record.risk_tier == Tier::T3 && record.state == State::Supported {
+        // Labels can be edited, but a link to a file is still that file.
+        let mut seen = HashSet::new();
+        let is_new = |item: &&Item<'_>| {
+            lineage::files(item, workspace).into_iter().all(|file| seen.insert(file))
+        };
+        let origins =
+            record.evidence.iter().filter(|item| item.is_independent()).filter(is_new).count();
+        let tried = record.has(|item| item.is_falsifier() && role::counts(item));
+        let lacks = [(origins < 2, "second origin"), (!tried, "falsification attempt")];
+        let lacks: Vec<_> =
+            lacks.into_iter().filter_map(|(lacking, what)| lacking.then_some(what)).collect();
+        if !lacks.is_empty() {
+            out.push((
+                &UNCORROBORATED,
+                Problem::new(
+                    "/risk_tier",
+                    format!("it is T3, and has no {}", lacks.join(" and no ")),
+                ),
+            ));
+        }
+    }
+}

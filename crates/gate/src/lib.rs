@@ -1,0 +1,69 @@
+//! Records against the world: [`write`] makes them by running checks, and [`audit`] runs the checks
+//! again. Records, sources and policies are all untrusted.
+//!
+//! Internal to onrecord: the command lines and formats are stable, this API is not.
+
+pub mod audit;
+mod lineage;
+mod numbers;
+mod pin;
+mod policy;
+pub mod question;
+mod recheck;
+mod role;
+mod secrets;
+pub mod store;
+mod watch;
+mod wording;
+mod workspace;
+pub mod write;
+
+use std::path::Path;
+
+pub use role::Role;
+use verdict::{Finding, Rule};
+pub use workspace::{Progress, Workspace};
+
+/// The rules of `onrecord check`, beyond those of `check-evidence-record --strict`.
+pub fn rules() -> Vec<&'static Rule> {
+    [audit::RULES, policy::RULES].concat().concat()
+}
+
+/// Why something could not be done, as a sentence for the user.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn new(why: impl Into<String>) -> Self {
+        Self(why.into())
+    }
+
+    fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+impl From<observe::git::Error> for Error {
+    fn from(error: observe::git::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<observe::fence::Error> for Error {
+    fn from(error: observe::fence::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<&Finding> for Error {
+    fn from(finding: &Finding) -> Self {
+        Self(verdict::format::line::render(finding))
+    }
+}
+
+impl From<Error> for std::io::Error {
+    fn from(error: Error) -> Self {
+        Self::other(error)
+    }
+}

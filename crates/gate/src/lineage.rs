@@ -1,0 +1,188 @@
+//! Whether an item is an origin of its own, or one that the record has already.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use observe::{Observer, Target};
+use record::check::Check;
+use record::{Item, Lineage, LineageVerification, Record, given};
+
+use crate::recheck::typed::Reference;
+use crate::store::snapshots;
+use crate::{Workspace, role};
+
+/// The share of word pairs that two texts must have in common for one to be a copy of the other.
+const ALIKE: f64 = 0.7;
+/// The same for an excerpt, as a share of its own pairs, of which it must have [`EXCERPT_PAIRS`].
+const CONTAINED: f64 = 0.9;
+const EXCERPT_PAIRS: usize = 50;
+
+/// Gives `item`, whose text if it is from the web is `web_text`, its lineage among `earlier`.
+pub(crate) fn trace(
+    item: &mut Item<'_>,
+    web_text: Option<&str>,
+    earlier: &[Item<'_>],
+    workspace: &Workspace,
+) {
+    let observer = workspace.observer(None);
+    let ours = files(item, workspace);
+    let same_source = |other: &&Item<'_>| {
+        let same_group = given(&other.independence_group)
+            .is_some_and(|group| group.eq_ignore_ascii_case(&item.source));
+        same_group
+            || record::is_same_origin(&item.source, &other.source)
+            || files(other, workspace).iter().any(|file| ours.contains(file))
+    };
+    // A copy stays a copy when its original has changed, so superseded items are compared too.
+    let mut others: Vec<_> =
+        earlier.iter().filter(|other| role::expected(other).is_some()).collect();
+    others.sort_by_key(|other| other.is_superseded());
+    let name = |other: &Item<'_>| other.source.to_string();
+
+    let found = if let Some(other) = others.iter().copied().find(same_source) {
+        match other.lineage {
+            Lineage::Derived => Some((
+                other,
+                Lineage::Derived,
+                other.lineage_verification,
+                given(&other.lineage_basis).unwrap_or_default().to_owned(),
+            )),
+            // Nothing was known of that one, so what is known of this one stands.
+            Lineage::Unknown if item.lineage == Lineage::Independent => None,
+            _ => Some((
+                other,
+                Lineage::Shared,
+                LineageVerification::Verified,
+                format!("the same source as {}", name(other)),
+            )),
+        }
+    } else if let Some(other) = others.iter().copied().find(|other| {
+        item.source_identity.is_some() && other.source_identity == item.source_identity
+    }) {
+        Some((
+            other,
+            Lineage::Derived,
+            LineageVerification::Verified,
+            format!("the same digest as {}", name(other)),
+        ))
+    } else {
+        let text = || web_text.map(str::to_owned).or_else(|| text(item, &observer, workspace));
+        let pairs = if others.is_empty() { None } else { text().as_deref().map(word_pairs) };
+        let copied = |other: &&Item<'_>| {
+            pairs.as_ref().is_some_and(|pairs| {
+                self::text(other, &observer, workspace)
+                    .is_some_and(|text| is_near_copy(pairs, &word_pairs(&text)))
+            })
+        };
+        let other = others.iter().copied().find(copied);
+        other.map(|other| {
+            (
+                other,
+                Lineage::Derived,
+                LineageVerification::Heuristic,
+                format!("nearly the same text as {}", name(other)),
+            )
+        })
+    };
+    if let Some((other, lineage, verification, basis)) = found {
+        item.independence_group =
+            Some(given(&other.independence_group).unwrap_or(&other.source).to_owned().into());
+        (item.lineage, item.lineage_verification, item.lineage_basis) =
+            (lineage, verification, Some(basis.into()));
+    }
+}
+
+/// The lineage of an item that is alone: independent if it was observed directly, or the author
+/// says why.
+pub(crate) fn begin(item: &mut Item<'_>, asserted: Option<&str>) {
+    let basis = match (item.check.as_deref().map(Target::of), asserted) {
+        (Some(Target::Url(_)) | None, asserted) => {
+            asserted.map(|basis| format!("asserted by the author: {basis}"))
+        }
+        (Some(Target::Path(_)), _) => Some("onrecord read this source directly".to_owned()),
+        (Some(Target::Command(_) | Target::Git), _) => {
+            Some("onrecord ran this command directly".to_owned())
+        }
+    };
+    (item.lineage, item.lineage_verification) = match basis {
+        Some(_) => (Lineage::Independent, LineageVerification::Verified),
+        None => (Lineage::Unknown, LineageVerification::Unknown),
+    };
+    item.independence_group.get_or_insert_with(|| item.source.clone());
+    item.lineage_basis = basis.map(Into::into);
+}
+
+/// Leaves one independent supporter in each group, as supporters come and go.
+pub(crate) fn elect(record: &mut Record<'_>) {
+    let group = |item: &Item<'_>| given(&item.independence_group).map(str::to_lowercase);
+    let typed = record.evidence.iter().filter(|item| item.check.is_none() && item.is_independent());
+    let mut represented: HashSet<_> = typed.map(group).collect();
+    for item in
+        record.evidence.iter_mut().filter(|item| item.check.is_some() && item.is_independent())
+    {
+        if !represented.insert(group(item)) {
+            (item.lineage, item.lineage_basis) =
+                (Lineage::Shared, Some("the same source as an earlier item".to_owned().into()));
+        }
+    }
+    for item in
+        record.evidence.iter_mut().filter(|item| item.supports() && item.lineage == Lineage::Shared)
+    {
+        let is_local =
+            item.check.as_deref().is_some_and(|check| !matches!(Target::of(check), Target::Url(_)));
+        if is_local && represented.insert(group(item)) {
+            begin(item, None);
+        }
+    }
+}
+
+/// The file that an item's span is from.
+fn file(item: &Item<'_>, workspace: &Workspace) -> Option<PathBuf> {
+    let found_in = item.place.as_ref().and_then(|place| place.file.as_deref());
+    match (found_in, item.check.as_deref()) {
+        (Some(file), _) => Some(file.into()),
+        (None, None) => Reference::of(item, workspace).map(|reference| reference.path),
+        (None, Some(Check::Count(_))) => None,
+        (None, Some(check)) => match Target::of(check) {
+            Target::Path(path) => Some(path.to_owned()),
+            _ => None,
+        },
+    }
+}
+
+/// The files behind an item, without links. A command that is given a file is taken to repeat it.
+pub(crate) fn files(item: &Item<'_>, workspace: &Workspace) -> Vec<PathBuf> {
+    let named = match item.check.as_deref().map(Target::of) {
+        Some(Target::Command(words)) => {
+            let folder = Path::new(item.working_folder.as_deref().unwrap_or_default());
+            words.iter().skip(1).map(|word| folder.join(word)).collect()
+        }
+        _ => Vec::from_iter(file(item, workspace)),
+    };
+    let real = named.iter().filter_map(|path| workspace.fence.locate(path).ok());
+    real.filter(|path| workspace.root().join(path).is_file()).collect()
+}
+
+fn text(item: &Item<'_>, observer: &Observer, workspace: &Workspace) -> Option<String> {
+    match &item.snapshot {
+        Some(digest) => snapshots::read(workspace, digest).ok(),
+        None => observer.document_text(file(item, workspace)?.to_str()?),
+    }
+}
+
+/// Each two words in a row, as a hash.
+fn word_pairs(text: &str) -> HashSet<u64> {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    let text = text.to_lowercase();
+    let is_unspaced = text::token::is_unspaced;
+    let words =
+        text.split(|c: char| !c.is_alphanumeric()).flat_map(|run| run.split_inclusive(is_unspaced));
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    words.clone().zip(words.skip(1)).map(|pair| hasher.hash_one(pair)).collect()
+}
+
+fn is_near_copy(a: &HashSet<u64>, b: &HashSet<u64>) -> bool {
+    let (common, smaller) = (a.intersection(b).count() as f64, a.len().min(b.len()));
+    let alike = 2.0 * common >= ALIKE * (a.len() + b.len()) as f64;
+    smaller > 0 && (alike || (smaller >= EXCERPT_PAIRS && common >= CONTAINED * smaller as f64))
+}

@@ -1,0 +1,99 @@
+//! The numbers and versions in a statement that its evidence does not have.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use record::{Item, Record};
+use text::token::splits;
+
+use crate::{question, role};
+
+/// What the evidence that counts has to show: its spans, and the arguments of its checks.
+pub(crate) fn evidence_texts<'r>(record: &'r Record<'_>) -> impl Iterator<Item = String> + 'r {
+    let texts = |item: &Item<'_>| {
+        let arguments = item.check.as_deref().map(question::words).unwrap_or_default();
+        let span = item.evidence_span.as_deref().map(str::to_owned);
+        arguments.into_iter().skip(1).chain(span)
+    };
+    record.evidence.iter().filter(|item| role::counts(item)).flat_map(texts)
+}
+
+/// The numbers of `statement` that are in none of `evidence`.
+pub(crate) fn unsupported(
+    statement: &str,
+    evidence: impl Iterator<Item = String>,
+) -> Vec<Range<usize>> {
+    let mut stated: Vec<_> =
+        tokens(statement).filter(|token| is_number(statement, token)).collect();
+    if !stated.is_empty() {
+        let of = |text: String| tokens(&text).map(|token| value(&text[token])).collect::<Vec<_>>();
+        let known: HashSet<_> = evidence.flat_map(of).collect();
+        stated.retain(|token| !known.contains(&value(&statement[token.clone()])));
+    }
+    stated
+}
+
+/// Each whole token that has a digit.
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_inside = |at: usize| splits(&text[..at], &text[at..]);
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let mut start = from + text[from..].find(|c: char| c.is_ascii_digit())?;
+        let mut end = start + 1;
+        while start > from && is_inside(start) {
+            start = text.floor_char_boundary(start - 1);
+        }
+        while is_inside(end) {
+            end = text.ceil_char_boundary(end + 1);
+        }
+        from = end;
+        Some(start..end)
+    })
+}
+
+/// `py311` and the 8 of `UTF-8` are names, and the 5 of `tox.ini:5` is a place.
+fn is_number(text: &str, token: &Range<usize>) -> bool {
+    let (before, token) = (&text[..token.start], &text[token.clone()]);
+    let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+    let in_name = word.strip_suffix('-').is_some_and(|name| name.ends_with(char::is_alphabetic))
+        && !token.contains('.');
+    let file = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').strip_suffix(':');
+    let is_line =
+        file.is_some_and(|file| file.contains(['.', '/']) && file.ends_with(char::is_alphabetic));
+    value(token).trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+        && !in_name
+        && !is_line
+}
+
+/// A number without what only its spelling adds: `v1.2` is `1.2`, and `1,000ms` is `1000`.
+fn value(token: &str) -> String {
+    let token = token.strip_prefix(['v', 'V']).unwrap_or(token);
+    let bare = token.trim_end_matches(char::is_alphabetic);
+    let token = if bare.ends_with(|c: char| c.is_ascii_digit()) { bare } else { token };
+    token.replace('−', "-").replace([',', '_'], "").to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_numbers_are_compared_and_spelling_is_forgiven() {
+        for (statement, evidence, missing) in [
+            ("pins 4.19.0.", "jsonschema==4.19.0", ""),
+            ("pins 4.19 or 19", "jsonschema==4.19.0", "4.19 19"),
+            ("is v1.2", "1.2-rc1", "v1.2"),
+            ("v1.2 waits 1,000ms, the 3rd time", "1.2 1_000 3", ""),
+            ("is -5", "x = 5", "-5"),
+            ("3-5 tries", "3 to 6", "5"),
+            ("py311 reads UTF-8 at src/a.py:12-14", "", ""),
+            ("needs pkg-1.5, 接受250毫克", "", "1.5 250"),
+        ] {
+            let found = unsupported(statement, [evidence.to_owned()].into_iter());
+            assert_eq!(
+                found.into_iter().map(|range| &statement[range]).collect::<Vec<_>>().join(" "),
+                missing
+            );
+        }
+    }
+}

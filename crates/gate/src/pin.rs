@@ -1,0 +1,146 @@
+//! A source as it was in a commit, laid out in a scratch folder for the usual checks.
+
+use std::path::Path;
+
+use observe::Observer;
+use observe::fence::Fence;
+use observe::git::Git;
+use record::GitId;
+use tempfile::TempDir;
+
+use crate::workspace::slashed;
+use crate::{Error, Workspace};
+
+/// How many of the commits that add or remove a blob are tried.
+const CANDIDATES: usize = 20;
+
+pub(crate) struct Checkout {
+    pub(crate) observer: Observer,
+    _scratch: TempDir,
+}
+
+/// Pins `path` as it is now, which must be as it is in HEAD. The blob is `None` if it is in neither.
+pub(crate) fn now(workspace: &Workspace, path: &Path) -> Result<(Checkout, Option<GitId>), Error> {
+    let (Some(git), Some(head)) = (&workspace.git, workspace.head()) else {
+        return Err(Error::new("--pinned needs a git repository with a commit"));
+    };
+    let real = workspace.fence.admit(path)?;
+    if real
+        != path.components().filter(|step| step.as_os_str() != ".").collect::<std::path::PathBuf>()
+    {
+        return Err(Error::at(
+            path,
+            format_args!("it leads through a link; pin {} instead", real.display()),
+        ));
+    }
+    let blob = object(git, head, path)?;
+    let changes = git.text(&[
+        "status",
+        "--porcelain",
+        "--untracked-files=normal",
+        "--",
+        &pathspec(path),
+        ":(exclude).evidence",
+    ])?;
+    if !changes.is_empty() || (blob.is_none() && workspace.root().join(path).exists()) {
+        return Err(Error::at(path, "--pinned needs a committed source, with no change since"));
+    }
+    Ok((checkout(workspace, git, blob.as_ref().map(|_| head), path)?, blob))
+}
+
+/// `path` as it is in `commit`, or where a squash has dropped that, in a commit of HEAD's history
+/// that has `blob` at the same path. `None` if history shows no such thing.
+pub(crate) fn then(
+    workspace: &Workspace,
+    path: &Path,
+    commit: Option<&GitId>,
+    blob: Option<&GitId>,
+) -> Result<Option<Checkout>, Error> {
+    let git = workspace
+        .git
+        .as_ref()
+        .ok_or_else(|| Error::new("it is pinned, but this is no git repository"))?;
+    let known =
+        commit.map(|commit| git.object(&format!("{commit}^{{commit}}"))).transpose()?.flatten();
+    let candidates: Vec<GitId> = match (&known, blob) {
+        (Some(commit), _) => vec![commit.clone()],
+        (None, None) => Vec::new(),
+        (None, Some(blob)) => {
+            let search = [
+                "log",
+                "--full-history",
+                "-m",
+                "-t",
+                "-s",
+                "--format=%H",
+                &format!("--find-object={blob}"),
+                "HEAD",
+                "--",
+                &pathspec(path),
+            ];
+            let found = git.text(&search)?;
+            let found =
+                found.lines().filter_map(|id| id.to_owned().try_into().ok()).take(CANDIDATES);
+            workspace.head().cloned().into_iter().chain(found).collect()
+        }
+    };
+    for candidate in &candidates {
+        if object(git, candidate, path)?.as_ref() == blob {
+            return checkout(workspace, git, blob.map(|_| candidate), path).map(Some);
+        }
+    }
+    if known.is_none() && git.is_shallow()? {
+        return Err(Error::new(
+            "its commit is not in this shallow clone; run git fetch --unshallow, or check out with fetch-depth: 0",
+        ));
+    }
+    Ok(None)
+}
+
+fn object(git: &Git, commit: &GitId, path: &Path) -> Result<Option<GitId>, Error> {
+    let path = slashed(path);
+    Ok(git.object(&format!(
+        "{commit}:{}",
+        if path == "." { "" } else { path.trim_end_matches('/') }
+    ))?)
+}
+
+fn pathspec(path: &Path) -> String {
+    format!(":(literal){}", slashed(path))
+}
+
+/// With no commit, the folder stays empty. The repository is not written to: the index is a scratch
+/// one too.
+fn checkout(
+    workspace: &Workspace,
+    git: &Git,
+    commit: Option<&GitId>,
+    path: &Path,
+) -> Result<Checkout, Error> {
+    let failed = |error| Error::new(format!("could not make a scratch folder: {error}"));
+    let scratch = tempfile::tempdir().map_err(failed)?;
+    let tree = scratch.path().join("tree");
+    std::fs::create_dir(&tree).map_err(failed)?;
+    if let Some(commit) = commit {
+        let settings = ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"];
+        let restore = [
+            "restore",
+            "--no-recurse-submodules",
+            "--staged",
+            "--worktree",
+            "--source",
+            commit,
+            "--",
+            &pathspec(path),
+        ];
+        let mut command = git.command(&[&settings[..], &restore].concat());
+        command.env("GIT_WORK_TREE", &tree).env("GIT_INDEX_FILE", scratch.path().join("index"));
+        Git::bytes(command)?;
+    }
+    let observer = Observer::confined(
+        workspace.context.clone(),
+        Fence::around(&tree).map_err(failed)?,
+        Path::new(""),
+    );
+    Ok(Checkout { observer, _scratch: scratch })
+}

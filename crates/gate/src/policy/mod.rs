@@ -1,0 +1,109 @@
+//! `.evidence/policy.toml`: which commands may run, how old evidence may be, and what findings weigh.
+
+mod read;
+mod weigh;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use record::{ClaimType, Record, Tier};
+use serde::Deserialize;
+use toml::Spanned;
+use verdict::Rule;
+
+use self::read::{Age, Day, RuleId};
+pub(crate) use self::weigh::Scales;
+
+pub(crate) const FILE: &str = ".evidence/policy.toml";
+
+pub(crate) static RULES: &[&[&Rule]] = &[&[&read::INVALID_POLICY, &weigh::UNUSED_WAIVER]];
+
+/// What `check-evidence-record --strict` allows a T3 observation of a current state.
+const DEFAULT_T3_AGE: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Policy {
+    #[serde(rename = "format_version")]
+    _version: read::Version,
+    pub(crate) commands: Commands,
+    max_age: Vec<MaxAge>,
+    rules: BTreeMap<RuleId, Setting>,
+    waivers: Vec<Spanned<Waiver>>,
+    #[serde(skip)]
+    pub(crate) text: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Commands {
+    allow: Vec<Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MaxAge {
+    tier: Option<Tier>,
+    claim_type: Option<ClaimType>,
+    age: Age,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Setting {
+    Fail,
+    Warn,
+    Off,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Waiver {
+    rule: RuleId,
+    record: String,
+    #[serde(deserialize_with = "read::not_blank")]
+    reason: String,
+    until: Option<Day>,
+}
+
+impl Commands {
+    pub(crate) fn all() -> Self {
+        Self { allow: vec![vec!["*".to_owned()]] }
+    }
+
+    pub(crate) fn allow(&self, words: &[String]) -> bool {
+        self.allow.iter().any(|allowed| match allowed.split_last() {
+            Some((last, start)) if last == "*" => words.starts_with(start),
+            _ => allowed == words,
+        })
+    }
+
+    /// The policy's line for `words`.
+    pub(crate) fn line_for(words: &[String]) -> String {
+        // A JSON string is a TOML string too.
+        let quoted: Vec<_> =
+            words.iter().map(|word| serde_json::Value::from(word.as_str()).to_string()).collect();
+        format!("allow = [[{}]]", quoted.join(", "))
+    }
+}
+
+impl Policy {
+    /// An entry that names both tier and type outranks the rest. Among equals the shortest counts.
+    pub(crate) fn max_age(&self, record: &Record<'_>) -> Option<Duration> {
+        let applies = |entry: &&MaxAge| {
+            entry.tier.is_none_or(|tier| tier == record.risk_tier)
+                && entry.claim_type.is_none_or(|kind| kind == record.claim_type)
+        };
+        let ranked = self
+            .max_age
+            .iter()
+            .filter(applies)
+            .map(|entry| (entry.tier.is_none() || entry.claim_type.is_none(), entry.age.0));
+        let default = is_current_t3(record).then_some((true, DEFAULT_T3_AGE));
+        ranked.chain(default).min().map(|(_, age)| age)
+    }
+}
+
+pub(crate) fn is_current_t3(record: &Record<'_>) -> bool {
+    record.risk_tier == Tier::T3 && record.claim_type == ClaimType::CurrentState
+}

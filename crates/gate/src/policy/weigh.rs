@@ -1,0 +1,89 @@
+//! Gives each finding the level that the policy and `--strict` ask for.
+
+use std::path::Path;
+
+use time::OffsetDateTime;
+use verdict::{Finding, Level, Rule, Source};
+
+use super::read::RuleId;
+use super::{FILE, Policy, Setting, Waiver};
+use crate::audit::NOT_RECHECKED;
+
+pub(super) static UNUSED_WAIVER: Rule = Rule {
+    id: "unused-waiver",
+    level: Level::Warning,
+    summary: "Every waiver is in date, and covers a finding.",
+    reason: "A waiver that outlives its cause would hide the next fault in the same place.",
+    remedy: "Remove the waiver.",
+};
+
+pub(crate) struct Scales<'p> {
+    policy: &'p Policy,
+    now: OffsetDateTime,
+    strict: bool,
+    /// For each waiver, whether it has covered a finding.
+    used: Vec<bool>,
+}
+
+impl<'p> Scales<'p> {
+    pub(crate) fn new(policy: &'p Policy, now: OffsetDateTime, strict: bool) -> Self {
+        Self { policy, now, strict, used: vec![false; policy.waivers.len()] }
+    }
+
+    /// Returns whether the policy lifted a failure.
+    pub(crate) fn weigh(&mut self, findings: &mut Vec<Finding>) -> bool {
+        let mut lifted = false;
+        findings.retain_mut(|finding| {
+            let own = finding.level();
+            let level = self.level(finding);
+            lifted |= own == Level::Failure && level < Some(Level::Failure);
+            finding.relevelled = level;
+            level.is_some()
+        });
+        lifted
+    }
+
+    /// `None` if the rule is off.
+    fn level(&mut self, finding: &mut Finding) -> Option<Level> {
+        let covers = |waiver: &Waiver| {
+            waiver.rule.0 == finding.rule.id
+                && finding.subject.as_ref() == Some(&waiver.record)
+                && !self.has_ended(waiver)
+        };
+        if let Some(index) = self.policy.waivers.iter().position(|waiver| covers(waiver.get_ref()))
+        {
+            self.used[index] = true;
+            finding.message +=
+                &format!(" (waived: {})", self.policy.waivers[index].get_ref().reason);
+            return Some(Level::Note);
+        }
+        let level = match self.policy.rules.get(&RuleId(finding.rule.id.to_owned())) {
+            Some(Setting::Off) => return None,
+            Some(Setting::Warn) => Level::Warning,
+            Some(Setting::Fail) => Level::Failure,
+            None => finding.level(),
+        };
+        let is_doubt = level == Level::Warning || finding.rule.id == NOT_RECHECKED.id;
+        Some(if self.strict && is_doubt { Level::Failure } else { level })
+    }
+
+    fn has_ended(&self, waiver: &Waiver) -> bool {
+        waiver.until.as_ref().is_some_and(|day| self.now > day.0)
+    }
+
+    /// Meaningful only once every record has been weighed.
+    pub(crate) fn unused_waivers(&self) -> Vec<Finding> {
+        let source = Source::new(Path::new(FILE), &self.policy.text);
+        let unused = self.policy.waivers.iter().zip(&self.used).filter(|(_, used)| !**used);
+        let finding = |(spanned, _): (&toml::Spanned<Waiver>, _)| {
+            let waiver = spanned.get_ref();
+            let fault = if self.has_ended(waiver) { "has ended" } else { "covers nothing" };
+            source.finding(
+                &UNUSED_WAIVER,
+                spanned.span(),
+                format!("the waiver of {} for {} {fault}", waiver.rule.0, waiver.record),
+            )
+        };
+        unused.map(finding).collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! What can be checked of an item that was typed: the file, line, span and digest that it names.
+
+use std::ops::RangeInclusive;
+use std::path::{Component, Path, PathBuf};
+
+use observe::fence;
+use observe::{Observer, Target};
+use record::check::{Check, FileContains, Quote};
+use record::{Entailment, Item, SourceClass, given};
+use verdict::Outcome;
+use verdict::words::{counted, quoted};
+
+use super::{Found, Status};
+use crate::workspace::slashed;
+use crate::{Workspace, wording};
+
+/// `path`, `path:N`, `path:N-M` or `path#LN`, with the path from the root.
+#[derive(Debug)]
+pub(crate) struct Reference {
+    pub(crate) path: PathBuf,
+    pub(crate) lines: Option<RangeInclusive<u64>>,
+}
+
+impl Reference {
+    /// `None` unless the item's source is of that form, and is said to be in the repository.
+    pub(crate) fn of(item: &Item<'_>, workspace: &Workspace) -> Option<Self> {
+        (item.source_class == SourceClass::Repository)
+            .then(|| Self::parse(&item.source, workspace))
+            .flatten()
+    }
+
+    pub(crate) fn parse(source: &str, workspace: &Workspace) -> Option<Self> {
+        let source = text::trim_invisible(source).trim_matches('`');
+        let exists = |path: &Path| workspace.root().join(path).symlink_metadata().is_ok();
+        let (name, lines) =
+            if exists(Path::new(source)) { (source, None) } else { split_lines(source) };
+        let name = if exists(Path::new(name)) { name.to_owned() } else { name.replace('\\', "/") };
+        let Target::Path(path) = Target::named(&name) else { return None };
+        let is_plain =
+            path.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+        let path = if is_plain { path.to_owned() } else { workspace.fence.locate(path).ok()? };
+
+        // Of what does not exist, only what can be nothing but a path is taken for one.
+        let last = path.file_name().unwrap_or_default().to_string_lossy();
+        let has_other_syntax = name.contains([':', '#', '*', '?'])
+            || name.starts_with('~')
+            || last.rfind('@').is_some_and(|at| at > 0);
+        let in_known_folder =
+            path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && exists(folder));
+        let has_extension = path
+            .extension()
+            .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric));
+        let is_phrase = name.contains(char::is_whitespace)
+            && !(has_extension && (lines.is_some() || in_known_folder));
+        (exists(&path) || !(has_other_syntax || is_phrase)).then_some(Self { path, lines })
+    }
+
+    /// Why the file or its lines are not there, if they are not.
+    pub(crate) fn fault(&self, workspace: &Workspace, observer: &Observer) -> Option<Status> {
+        let (name, lapsed) = (slashed(&self.path), |why| Some(Status::Lapsed { why, hit: false }));
+        let real = match workspace.fence.admit(&self.path) {
+            Ok(real) => workspace.root().join(real),
+            Err(own @ fence::Error::OwnFile(_)) => return Some(Status::Withheld(own.to_string())),
+            Err(error) => return Some(Status::Error(error.to_string())),
+        };
+        match (&self.lines, observer.line_count(&self.path).filter(|_| self.lines.is_some())) {
+            _ if !real.exists() => lapsed(format!("{name} does not exist")),
+            (None, _) => None,
+            (Some(_), _) if real.is_dir() => {
+                lapsed(format!("{name} is a folder, and has no lines"))
+            }
+            (Some(_), None) => {
+                Some(Status::Error(format!("the lines of {name} could not be read")))
+            }
+            (Some(lines), Some(count))
+                if *lines.start() == 0 || lines.is_empty() || *lines.end() > count =>
+            {
+                let missing = if *lines.end() > count { lines.end() } else { lines.start() };
+                lapsed(format!("{name} has {}, so line {missing} is wrong", counted(count, "line")))
+            }
+            (Some(_), Some(_)) => None,
+        }
+    }
+}
+
+/// A column, as in `a.rs:12:5`, is dropped.
+fn split_lines(source: &str) -> (&str, Option<RangeInclusive<u64>>) {
+    let number = |text: &str| {
+        let digits = text.strip_prefix('L').unwrap_or(text);
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            .then(|| digits.parse().unwrap_or(u64::MAX))
+    };
+    let lines = |text: &str| {
+        let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+        Some(number(first)?..=number(last)?)
+    };
+    let split = |source, mark| {
+        str::rsplit_once(source, mark).and_then(|(path, place)| Some((path, lines(place)?)))
+    };
+    let after_colon =
+        || split(source, ":").map(|(rest, lines)| split(rest, ":").unwrap_or((rest, lines)));
+    split(source, "#L")
+        .or_else(after_colon)
+        .map_or((source, None), |(path, lines)| (path, Some(lines)))
+}
+
+pub(super) fn look(item: &Item<'_>, workspace: &Workspace, observer: &Observer) -> Status {
+    let Some(reference) = Reference::of(item, workspace) else {
+        return Status::Withheld("it names no file of the repository".to_owned());
+    };
+    if let Some(fault) = reference.fault(workspace, observer) {
+        return fault;
+    }
+    let name = slashed(&reference.path);
+    if workspace.root().join(&reference.path).is_dir() {
+        return Status::Withheld(format!(
+            "it was typed, and all that can be checked is that {name} exists"
+        ));
+    }
+    let stated = given(&item.source_identity).map(str::to_lowercase);
+    let stated =
+        stated.as_deref().and_then(|identity| identity.strip_prefix("sha256:")).map(|digest| {
+            digest.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+        });
+    if let Some(stated) = stated {
+        match observer.digest(&reference.path) {
+            Some(actual) if !stated.is_empty() && actual.starts_with(stated) => {}
+            Some(actual) => {
+                return Status::Lapsed {
+                    why: format!("the digest of {name} is {actual}"),
+                    hit: false,
+                };
+            }
+            None => return Status::Error(format!("{name} could not be read")),
+        }
+    }
+    let status = match given(&item.evidence_span) {
+        Some(span) => find(span, &reference, observer),
+        None => {
+            return Status::Withheld(format!("it was typed with no span to look for in {name}"));
+        }
+    };
+    match status {
+        Status::Holds(_) if item.entailment == Entailment::Unclear => Status::Withheld(
+            "its span is there, but the search that it stands for was not stored".to_owned(),
+        ),
+        status => status,
+    }
+}
+
+/// The span may be from the file's own text, or from what a reader of it sees.
+fn find(span: &str, reference: &Reference, observer: &Observer) -> Status {
+    let (path, name) = (reference.path.clone(), slashed(&reference.path));
+    let exact = Check::FileContains(FileContains {
+        path,
+        pattern: span.to_owned(),
+        regex: false,
+        word: true,
+        max_matches: 1000,
+    });
+    let quote = Check::Quote(Quote { source: name.clone(), text: span.to_owned() });
+    let mut answers = vec![(observer.run(&exact), exact)];
+    if answers[0].0.outcome != Outcome::Holds {
+        answers.push((observer.run(&quote), quote));
+    }
+    let Some((observation, check)) =
+        answers.iter().min_by_key(|(observation, _)| observation.outcome)
+    else {
+        return Status::Error("nothing was run".to_owned());
+    };
+    match observation.outcome {
+        Outcome::Holds => {
+            let is_cited =
+                |line| reference.lines.as_ref().is_none_or(|lines| lines.contains(&line));
+            let sightings = observation.seen.sightings.iter();
+            let cited = sightings.clone().find(|sighting| {
+                sighting.place.as_ref().is_some_and(|place| place.line.is_none_or(is_cited))
+            });
+            let shown = cited.or_else(|| sightings.clone().next());
+            let (place, context) =
+                (shown.and_then(|shown| shown.place.clone()), shown.and_then(wording::context));
+            Status::Holds(Found { place, context, moved: cited.is_none(), ..Found::default() })
+        }
+        Outcome::Fails => Status::Lapsed {
+            why: format!("{}: {}", quoted(span), wording::miss(check, observation, observer, None)),
+            hit: false,
+        },
+        Outcome::Error => Status::Error(format!(
+            "{name}: {}",
+            answers.last().map_or("", |(last, _)| &last.detail)
+        )),
+    }
+}

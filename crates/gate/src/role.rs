@@ -1,0 +1,109 @@
+//! Why a check is in a record, and so what each of its answers means.
+
+use record::check::{Check, FileLine};
+use record::{Entailment, Item};
+use verdict::Outcome;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Support,
+    PartialSupport,
+    Dispute,
+    /// The claim is that the check finds nothing.
+    Absence,
+    /// A search for counter-evidence.
+    Falsifier,
+}
+
+impl Role {
+    /// What the item is or was for. `None` if it says nothing of that.
+    pub fn of(item: &Item<'_>) -> Option<Self> {
+        match label(item) {
+            Entailment::Entails => Some(Self::Support),
+            Entailment::Partial => Some(Self::PartialSupport),
+            Entailment::Irrelevant => None,
+            _ if item.absent => Some(Self::Absence),
+            _ if item.is_falsifier() => Some(Self::Falsifier),
+            Entailment::Contradicts => Some(Self::Dispute),
+            Entailment::Unclear => match item.if_found? {
+                Entailment::Entails => Some(Self::Support),
+                Entailment::Partial => Some(Self::PartialSupport),
+                _ => None,
+            },
+        }
+    }
+
+    /// Whether a miss is an answer too.
+    pub(crate) fn is_search(self) -> bool {
+        matches!(self, Self::Absence | Self::Falsifier)
+    }
+
+    /// The outcome that the author hopes for.
+    pub(crate) fn wanted(self) -> Outcome {
+        Outcome::of(!self.is_search())
+    }
+
+    /// Labels `item` for this outcome of its check.
+    pub(crate) fn label(self, item: &mut Item<'_>, outcome: Outcome) {
+        let on_hit = match self {
+            Self::Support => Entailment::Entails,
+            Self::PartialSupport => Entailment::Partial,
+            Self::Dispute | Self::Absence | Self::Falsifier => Entailment::Contradicts,
+        };
+        let hit = outcome == Outcome::Holds;
+        item.entailment = if hit { on_hit } else { Entailment::Unclear };
+        item.absent = self == Self::Absence;
+        item.if_found = (self == Self::Falsifier || !(hit || item.absent)).then_some(on_hit);
+    }
+}
+
+/// The entailment that an item has, or had until it was superseded.
+pub(crate) fn label(item: &Item<'_>) -> Entailment {
+    item.superseded
+        .as_ref()
+        .filter(|_| item.is_superseded())
+        .map_or(item.entailment, |superseded| superseded.was)
+}
+
+/// The outcome on which an item's label rests, or rested. `None` for a miss or an error that was
+/// only kept, and for what is irrelevant.
+pub(crate) fn expected(item: &Item<'_>) -> Option<Outcome> {
+    match label(item) {
+        Entailment::Entails | Entailment::Partial | Entailment::Contradicts => Some(Outcome::Holds),
+        Entailment::Irrelevant => None,
+        Entailment::Unclear if item.has_failed() => None,
+        // A typed item has no check, but what it quotes must be there.
+        Entailment::Unclear if item.check.is_none() => Some(Outcome::Holds),
+        Entailment::Unclear => {
+            Role::of(item).is_some_and(Role::is_search).then_some(Outcome::Fails)
+        }
+    }
+}
+
+/// Whether something rests on the item now.
+pub(crate) fn counts(item: &Item<'_>) -> bool {
+    !item.is_superseded() && expected(item).is_some()
+}
+
+/// Whether two items ask the same thing of the same source.
+pub(crate) fn same_question(a: &Item<'_>, b: &Item<'_>) -> bool {
+    let same_check = match (a.check.as_deref(), b.check.as_deref()) {
+        // Text that was found on a line is followed when it moves.
+        (Some(Check::FileLine(first)), Some(Check::FileLine(second)))
+            if a.place.is_some() && b.place.is_some() =>
+        {
+            *first == FileLine { line: first.line, ..second.clone() }
+        }
+        (first, second) => first.is_some() && first == second,
+    };
+    same_check && a.working_folder == b.working_folder && a.pinned == b.pinned && a.blob == b.blob
+}
+
+/// Whether `items[index]` is superseded, and no other item has taken up its question.
+pub(crate) fn is_dormant(items: &[Item<'_>], index: usize) -> bool {
+    let item = &items[index];
+    let replaces = |(at, other): (usize, &Item<'_>)| {
+        (at > index || !other.is_superseded()) && same_question(item, other)
+    };
+    item.is_superseded() && item.check.is_some() && !items.iter().enumerate().any(replaces)
+}

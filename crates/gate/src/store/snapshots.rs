@@ -1,0 +1,32 @@
+//! The text of web sources, each in a file that is named by its digest.
+
+use std::path::{Path, PathBuf};
+
+use record::Sha256;
+use record::files::MAX_BYTES;
+use text::Charsets;
+
+use super::Lock;
+use crate::workspace::EVIDENCE;
+use crate::{Error, Workspace};
+
+fn file(digest: &Sha256) -> PathBuf {
+    Path::new(EVIDENCE).join("snapshots").join(format!("{digest}.txt"))
+}
+
+/// Line ends do not count as a change, since git converts them between machines.
+pub(crate) fn read(workspace: &Workspace, digest: &Sha256) -> Result<String, Error> {
+    let file = file(digest);
+    let path = workspace.root().join(workspace.fence.locate(&file)?);
+    let text = text::read_file(&path, Charsets::Unicode, 2 * MAX_BYTES)
+        .map_err(|error| Error::at(&file, error))?;
+    if observe::sha256(&text) == *digest {
+        Ok(text)
+    } else {
+        Err(Error::at(&file, "the snapshot was altered"))
+    }
+}
+
+pub(crate) fn save(lock: &Lock<'_>, text: &str) -> Result<(), Error> {
+    lock.write(&file(&observe::sha256(text)), text)
+}

@@ -1,0 +1,171 @@
+//! One digest of the files on which an item depends, for evidence that is not observed again.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use observe::git::Git;
+use rayon::prelude::*;
+use record::{Sha256, Watch};
+use sha2::Digest;
+use walkdir::WalkDir;
+
+use crate::workspace::{EVIDENCE, slashed};
+use crate::{Error, Workspace};
+
+pub(crate) const EVERYTHING: &str = "**";
+
+/// The work tree at one moment. Each file is read once, whichever globs select it.
+pub(crate) struct Watcher<'w> {
+    workspace: &'w Workspace,
+    files: Option<Vec<PathBuf>>,
+    digests: HashMap<PathBuf, Option<Sha256>>,
+    joint: HashMap<Vec<String>, Watch>,
+}
+
+impl<'w> Watcher<'w> {
+    pub(crate) fn new(workspace: &'w Workspace) -> Self {
+        Self { workspace, files: None, digests: HashMap::new(), joint: HashMap::new() }
+    }
+
+    /// The files that a glob matches, or that are in a folder which it matches.
+    pub(crate) fn select(&mut self, globs: &[String]) -> Result<Vec<PathBuf>, Error> {
+        let matchers: Vec<_> = globs
+            .iter()
+            .map(|glob| observe::selector(glob.trim_end_matches('/')))
+            .collect::<Result<_, _>>()
+            .map_err(Error::new)?;
+        let files = match &mut self.files {
+            Some(files) => files,
+            unlisted => unlisted.insert(list(self.workspace)?),
+        };
+        let is_watched = |file: &&PathBuf| {
+            file.ancestors()
+                .filter(|path| !path.as_os_str().is_empty())
+                .any(|path| matchers.iter().any(|glob| glob.is_match(path)))
+        };
+        Ok(files.iter().filter(is_watched).cloned().collect())
+    }
+
+    pub(crate) fn watch(&mut self, globs: &[String]) -> Result<Watch, Error> {
+        if let Some(known) = self.joint.get(globs) {
+            return Ok(known.clone());
+        }
+        let (files, workspace) = (self.select(globs)?, self.workspace);
+        let unread = files.par_iter().filter(|file| !self.digests.contains_key(*file));
+        let read = |file: &PathBuf| {
+            digest(workspace, file)
+                .map(|digest| (file.clone(), digest))
+                .map_err(|error| Error::at(file, error))
+        };
+        let digests: Vec<_> = unread.map(read).collect::<Result<_, _>>()?;
+        self.digests.extend(digests);
+        let mut listing: Vec<_> = files
+            .iter()
+            .filter_map(|file| {
+                Some(format!("{}\0{}\n", slashed(file), self.digests.get(file)?.as_ref()?))
+            })
+            .collect();
+        listing.sort();
+        let watch = Watch { globs: globs.to_vec(), sha256: observe::sha256(listing.concat()) };
+        self.joint.insert(globs.to_vec(), watch.clone());
+        Ok(watch)
+    }
+}
+
+/// What a clone would have once everything is committed, less the records.
+fn list(workspace: &Workspace) -> Result<Vec<PathBuf>, Error> {
+    let mut files: Vec<PathBuf> = match &workspace.git {
+        Some(git) => {
+            let names = Git::bytes(git.command(&[
+                "ls-files",
+                "--cached",
+                "--others",
+                "--exclude-standard",
+                "-z",
+            ]))?;
+            names.split(|&byte| byte == 0).filter(|name| !name.is_empty()).map(path_of).collect()
+        }
+        None => {
+            let root = workspace.root();
+            let entries =
+                WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
+            let entries: Vec<_> =
+                entries.collect::<Result<_, _>>().map_err(|error| Error::new(error.to_string()))?;
+            let files = entries.iter().filter(|entry| !entry.file_type().is_dir());
+            files
+                .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+                .collect()
+        }
+    };
+    files.retain(|file| !file.starts_with(EVIDENCE));
+    files.sort();
+    files.dedup();
+    Ok(files)
+}
+
+fn path_of(name: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into();
+    #[cfg(not(unix))]
+    String::from_utf8_lossy(name).into_owned().into()
+}
+
+/// As git sees a file: a link is its target's name, and a submodule its commit. `None` if a clone
+/// would have nothing there.
+fn digest(workspace: &Workspace, file: &Path) -> io::Result<Option<Sha256>> {
+    let path = workspace.root().join(file);
+    let kind = match fs::symlink_metadata(&path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        other => other?.file_type(),
+    };
+    if kind.is_symlink() {
+        Ok(Some(observe::sha256(slashed(&fs::read_link(path)?))))
+    } else if kind.is_file() {
+        content_digest(File::open(path)?).map(Some)
+    } else {
+        let staged = workspace
+            .git
+            .as_ref()
+            .and_then(|git| git.object(&format!(":0:{}", slashed(file))).ok()?);
+        let checked_out =
+            || Git::in_folder(&path).commit("HEAD").ok().filter(|_| path.join(".git").exists());
+        Ok(staged.map(|staged| observe::sha256(&*checked_out().unwrap_or(staged))))
+    }
+}
+
+/// CRLF counts as LF, since git converts one to the other between machines.
+fn content_digest(file: impl Read) -> io::Result<Sha256> {
+    let (mut file, mut digest, mut held_cr) =
+        (BufReader::with_capacity(64 << 10, file), sha2::Sha256::new(), false);
+    while let piece @ [_, ..] = file.fill_buf()? {
+        for part in piece.split_inclusive(|&byte| byte == b'\r') {
+            if held_cr && !part.starts_with(b"\n") {
+                digest.update(b"\r");
+            }
+            held_cr = part.ends_with(b"\r");
+            digest.update(&part[..part.len() - usize::from(held_cr)]);
+        }
+        let length = piece.len();
+        file.consume(length);
+    }
+    digest.update(if held_cr { "\r" } else { "" });
+    Ok(<[u8; 32]>::from(digest.finalize()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_cr_before_an_lf_is_dropped_wherever_a_read_ends() {
+        let text = b"a\r\n\r\r\nb\rc\r";
+        for cut in 0..text.len() {
+            let digest = content_digest(text[..cut].chain(&text[cut..])).unwrap();
+            assert_eq!(digest, observe::sha256("a\n\r\nb\rc\r"));
+        }
+    }
+}

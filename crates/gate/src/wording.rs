@@ -1,0 +1,99 @@
+//! What a check saw, in the words that are stored and shown. No secret gets past here.
+
+use observe::{Observation, Observer, Sighting};
+use record::Item;
+use record::check::{Check, TreeContains};
+use verdict::words::shortened;
+
+use crate::question;
+use crate::secrets::redact;
+
+/// How much is kept on each side of a span, in characters.
+const CONTEXT: usize = 120;
+
+pub(crate) fn span(sighting: &Sighting) -> String {
+    redact(&sighting.span).into_owned()
+}
+
+/// The text around the span, on one line. `None` if the span is all there is.
+pub(crate) fn context(sighting: &Sighting) -> Option<String> {
+    let (line, span) = (one_line(&redact(sighting.context.as_deref()?)), one_line(&span(sighting)));
+    let first_part = span.split(" […] ").next().unwrap_or_default();
+    let start = line.find(first_part).unwrap_or_default();
+    let (before, rest) = line.split_at(start);
+    let skipped = before.char_indices().nth_back(CONTEXT).map(|(at, c)| at + c.len_utf8());
+    let before = skipped.map_or_else(|| before.to_owned(), |at| format!("…{}", &before[at..]));
+    (line != span).then(|| before + &shortened(rest, first_part.chars().count() + CONTEXT))
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `tox.ini:5 has "deps = pytest"`
+pub(crate) fn located(sighting: &Sighting, source: &str) -> String {
+    let text = context(sighting).unwrap_or_else(|| one_line(&span(sighting)));
+    let place = sighting.place.clone().unwrap_or_default().within(source);
+    format!("{place} has \"{}\"", shortened(&text, 3 * CONTEXT))
+}
+
+/// Why a check missed, and what is there instead. `known` is the item as it last held, if it did.
+pub(crate) fn miss(
+    check: &Check,
+    observation: &Observation,
+    observer: &Observer,
+    known: Option<&Item<'_>>,
+) -> String {
+    let (source, detail) = (question::source(check), redact(&observation.detail));
+    let last_span = known.and_then(|item| item.evidence_span.as_deref());
+    let last_place = known.and_then(|item| item.place.as_ref());
+    let nearest_in = |path: &str, text: Option<&str>| {
+        let alike = last_span.or(text).and_then(|text| observer.nearest_line(path.as_ref(), text));
+        let nearest = alike.or_else(|| observer.line(path.as_ref(), last_place?.line?))?;
+        Some(located(&nearest, path))
+    };
+    let literal = |pattern, is_regex: bool| (!is_regex).then_some(pattern);
+    let instead = match (check, &observation.seen.nearest) {
+        (Check::FileContains(search), _) => {
+            nearest_in(&source, literal(&*search.pattern, search.regex))
+        }
+        (Check::TreeContains(search), _) => {
+            match last_place.and_then(|place| place.file.as_deref()) {
+                Some(file) => nearest_in(file, literal(&search.pattern, search.regex)),
+                None if search.word => {
+                    let within_tokens =
+                        Check::TreeContains(TreeContains { word: false, ..search.clone() });
+                    observer
+                        .run(&within_tokens)
+                        .seen
+                        .sightings
+                        .first()
+                        .map(|sighting| located(sighting, &source))
+                }
+                None => None,
+            }
+        }
+        (Check::FileLine(_), Some(line)) if known.is_some() => {
+            nearest_in(&source, None).or_else(|| Some(located(line, &source)))
+        }
+        (Check::Quote(_) | Check::FileLine(_), Some(nearest)) => Some(located(nearest, &source)),
+        (Check::Quote(quote), None) if observation.seen.is_unlike => {
+            nearest_in(&source, Some(&quote.text))
+        }
+        (Check::Sha256(_), Some(actual)) => {
+            return format!("the digest of {source} is {}", actual.span);
+        }
+        (Check::GitClean(_), Some(change)) => return format!("{detail}, such as {}", change.span),
+        (_, Some(tail)) => {
+            return format!(
+                "{detail}; the output ends \"{}\"",
+                shortened(&one_line(&span(tail)), 3 * CONTEXT)
+            );
+        }
+        (_, None) => None,
+    };
+    match instead {
+        Some(instead) => format!("not found; {instead}"),
+        None => format!("{}: {detail}", redact(&source)),
+    }
+}

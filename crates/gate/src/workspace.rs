@@ -1,0 +1,139 @@
+//! The root under which records and their sources lie.
+
+use std::io::{Seek, Write};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::OnceLock;
+
+use observe::fence::Fence;
+use observe::git::Git;
+use observe::{Context, Observer};
+use record::{Checker, GitId, Mode, Settings};
+use time::OffsetDateTime;
+
+use crate::Error;
+
+pub(crate) const EVIDENCE: &str = ".evidence";
+
+/// Told how a long run is going.
+pub trait Progress: Sync {
+    fn begin(&self, _steps: u64) {}
+    fn working_on(&self, _source: &str) {}
+    fn advance(&self) {}
+}
+
+impl Progress for () {}
+
+#[derive(Debug)]
+pub struct Workspace {
+    pub(crate) fence: Fence,
+    /// The user's working folder, relative to the root.
+    pub(crate) here: PathBuf,
+    pub(crate) git: Option<Git>,
+    pub(crate) context: Context,
+    /// Explains why a text is no record.
+    pub(crate) checker: Checker,
+    head: OnceLock<Option<GitId>>,
+}
+
+impl Workspace {
+    /// The root is the repository's. Outside git it is the nearest folder that has `.evidence/`,
+    /// or else `folder` itself. `contract` is the text of the record schema.
+    pub fn around(folder: &Path, context: Context, contract: &'static str) -> Result<Self, Error> {
+        let real = std::fs::canonicalize(folder).map_err(|error| Error::at(folder, error))?;
+        let with = |name: &str| real.ancestors().find(|above| above.join(name).exists());
+        let repository = with(".git");
+        let root = repository.or_else(|| with(EVIDENCE)).unwrap_or(&real);
+        Ok(Self {
+            fence: Fence::around(root).map_err(|error| Error::at(root, error))?,
+            here: real.strip_prefix(root).unwrap_or(Path::new("")).to_owned(),
+            git: repository.map(Git::in_folder),
+            context,
+            checker: Checker::new(
+                contract,
+                None,
+                Settings { now: OffsetDateTime::now_utc(), mode: Mode::Compatible },
+            ),
+            head: OnceLock::new(),
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.fence.root()
+    }
+
+    pub(crate) fn observer(&self, working_folder: Option<&str>) -> Observer {
+        Observer::confined(
+            self.context.clone(),
+            self.fence.clone(),
+            Path::new(working_folder.unwrap_or_default()),
+        )
+    }
+
+    /// `None` outside git, and before the first commit.
+    pub(crate) fn head(&self) -> Option<&GitId> {
+        self.head.get_or_init(|| self.git.as_ref()?.commit("HEAD").ok()).as_ref()
+    }
+
+    /// A path as the user typed it, in the form in which it is stored: from the root, with `/`.
+    /// Links stay, unless `..` or an absolute path leads through them.
+    pub(crate) fn stored_path(&self, typed: &Path) -> Result<String, Error> {
+        let text = typed
+            .to_str()
+            .ok_or_else(|| Error::at(typed, "a record can only name a path that is Unicode"))?;
+        if text.is_empty() {
+            return Err(Error::new("the path is empty"));
+        }
+        let joined = self.here.join(typed);
+        let is_plain = joined
+            .components()
+            .all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+        let outside = |_| {
+            Error::at(
+                typed,
+                "it lies outside the root, where nobody else could check it; copy it in",
+            )
+        };
+        let path = match joined.parent().zip(joined.file_name()) {
+            _ if is_plain => {
+                joined.components().filter(|step| *step != Component::CurDir).collect()
+            }
+            Some((folder, name)) if self.fence.locate(folder).is_ok() => {
+                self.fence.locate(folder)?.join(name)
+            }
+            _ => self.fence.locate(&joined).map_err(outside)?,
+        };
+        Ok(match slashed(&path) {
+            path if path.is_empty() => ".".to_owned(),
+            // A slash at the end demands a folder, and is only left off where there is one.
+            path if text.ends_with(['/', MAIN_SEPARATOR]) && !self.root().join(&path).is_dir() => {
+                path + "/"
+            }
+            path => path,
+        })
+    }
+
+    /// Those of `paths` that git ignores.
+    pub(crate) fn ignored(&self, paths: &[&Path]) -> Vec<String> {
+        let ask = || {
+            let mut list = tempfile::tempfile().ok()?;
+            let real = paths.iter().filter_map(|path| self.fence.locate(path).ok());
+            let names: String = real.map(|path| format!("./{}\0", slashed(&path))).collect();
+            list.write_all(names.as_bytes()).and_then(|()| list.rewind()).ok()?;
+            let mut command = self.git.as_ref()?.command(&["check-ignore", "--stdin", "-z"]);
+            command.stdin(list);
+            let output = Git::run(command).ok()?;
+            let names = String::from_utf8_lossy(&output.stdout).into_owned();
+            Some(
+                names
+                    .split_terminator('\0')
+                    .map(|name| name.trim_start_matches("./").to_owned())
+                    .collect(),
+            )
+        };
+        if paths.is_empty() { Vec::new() } else { ask().unwrap_or_default() }
+    }
+}
+
+pub(crate) fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,244 @@
+//! `add` and `revise`: a record from a claim and its check.
+
+use observe::Target;
+use record::check::Check;
+use record::{ClaimType, FormatVersion, Item, Record, Revision, State, Tier};
+use time::OffsetDateTime;
+use verdict::Outcome;
+
+use super::capture::{Capture, capture};
+use super::ids::Index;
+use super::{Claim, Receipt, settle, timestamp, warnings};
+use crate::policy::Policy;
+use crate::recheck::{Rechecker, Status};
+use crate::secrets::redact;
+use crate::store::{Lock, Store, snapshots};
+use crate::{Error, Progress, Role, Workspace, audit, question, role};
+
+/// One receipt for each claim. Each stands or falls alone, and may depend on an earlier one.
+pub fn add(claims: Vec<Claim>, workspace: &Workspace, progress: &dyn Progress) -> Vec<Receipt> {
+    // First what needs no check, so that a slip does not cost a run of the tests.
+    let mut index = Index::of(&Store::open(workspace));
+    progress.begin(claims.len() as u64);
+    let mut prepare = |claim: Claim| {
+        let id = index.id_for(&claim)?;
+        index.check_dependencies(&id, &claim.terms)?;
+        let draft = Draft::observe(&claim, blank_record(&id, &claim), workspace, progress)?;
+        if draft.is_written(&claim) {
+            index.insert(&draft.record);
+        }
+        progress.advance();
+        Ok((claim, draft))
+    };
+    let drafts: Vec<_> =
+        claims.into_iter().map(|claim| (claim.id.clone(), prepare(claim))).collect();
+
+    let mut locked = None;
+    let mut write = |(claim, mut draft): (Claim, Draft<'static>)| {
+        if !draft.is_written(&claim) {
+            return Ok(draft.refusal());
+        }
+        let (lock, index) = match &mut locked {
+            Some(held) => held,
+            free => free.insert((Lock::take(workspace)?, Index::of(&Store::open(workspace)))),
+        };
+        draft.record.claim_id = index.id_for(&claim)?.into();
+        index.check_dependencies(&draft.record.claim_id, &claim.terms)?;
+        index.insert(&draft.record);
+        draft.write(&claim, lock, workspace, |record| lock.create(record))
+    };
+    drafts
+        .into_iter()
+        .map(|(id, draft)| Receipt::of(id.as_deref(), draft.and_then(&mut write)))
+        .collect()
+}
+
+/// Gives the record of `claim.id` a new claim and check. What it said until now becomes history.
+pub fn revise(claim: Claim, workspace: &Workspace, progress: &dyn Progress) -> Receipt {
+    let id = claim.id.clone().unwrap_or_default();
+    Receipt::of(Some(&id), try_revise(&id, claim, workspace, progress))
+}
+
+fn try_revise(
+    id: &str,
+    mut claim: Claim,
+    workspace: &Workspace,
+    progress: &dyn Progress,
+) -> Result<Receipt, Error> {
+    let store = Store::open(workspace);
+    let (_, old) = store.find(id, workspace)?;
+    Index::of(&store).check_dependencies(id, &claim.terms)?;
+    let policy = Policy::of(workspace).map_err(|finding| Error::from(&*finding))?;
+    // A new fact is held to the limits of the old one, unless others are given.
+    let limited = old
+        .evidence
+        .iter()
+        .rfind(|item| !item.contradicts() && !item.is_falsifier() && item.ttl_seconds.is_some());
+    claim.manner.ttl = claim.manner.ttl.or(limited
+        .and_then(|item| item.ttl_seconds)
+        .filter(|_| !claim.manner.pinned)
+        .map(std::time::Duration::from_secs));
+    let mut draft = Draft::observe(
+        &claim,
+        Record { retracted: None, scope: None, ..old.clone() },
+        workspace,
+        progress,
+    )?;
+    if !draft.is_written(&claim) {
+        return Ok(draft.refusal());
+    }
+
+    let is_carried = |item: &&Item<'_>| {
+        let is_adopted = *old.claim != *draft.record.claim
+            && role::same_question(item, &draft.capture.stamped.item);
+        role::counts(item) && (item.contradicts() || item.is_falsifier()) && !is_adopted
+    };
+    let contrary: Vec<_> = old.evidence.iter().filter(is_carried).collect();
+    let rechecker = Rechecker { workspace, commands: &policy.commands, refetch: false, progress };
+    // Only a check that ran and missed lets contrary evidence go.
+    let gone = rechecker.each(&contrary, |index, (status, _), _| {
+        contrary[index].contradicts() && matches!(status, Status::Lapsed { hit: false, .. })
+    });
+    draft.record.evidence.extend(
+        contrary.iter().zip(gone).filter(|(_, gone)| !gone).map(|(item, _)| (*item).clone()),
+    );
+
+    let lock = Lock::take(workspace)?;
+    let current = Store::open(workspace);
+    let (stored, latest) = current.find(id, workspace)?;
+    if latest != old {
+        return Err(Error::new(format!("{id} was changed while the check ran; revise it again")));
+    }
+    draft.record.revisions.push(Revision {
+        at: timestamp(),
+        claim: old.claim.to_string(),
+        state: old.state,
+        retracted: old.retracted.clone(),
+        scope: old.scope.as_deref().map(str::to_owned),
+        evidence: old.evidence.clone(),
+    });
+    draft.write(&claim, &lock, workspace, |record| {
+        lock.replace(stored, record).map(|()| stored.file.clone())
+    })
+}
+
+fn blank_record(id: &str, claim: &Claim) -> Record<'static> {
+    let claim_type = match (&claim.check, Target::of(&claim.check)) {
+        (Check::Quote(_), _) => ClaimType::Citation,
+        (_, Target::Url(_)) => ClaimType::CurrentState,
+        _ => ClaimType::Code,
+    };
+    Record {
+        format_version: FormatVersion::LATEST,
+        claim_id: id.to_owned().into(),
+        claim: String::new().into(),
+        claim_type,
+        risk_tier: Tier::T2,
+        state: State::Inconclusive,
+        retracted: None,
+        intent_constraint: None,
+        scope: None,
+        observation_time: None,
+        residual_unknowns: Vec::new(),
+        depends_on: Vec::new(),
+        evidence: Vec::new(),
+        revisions: Vec::new(),
+    }
+}
+
+/// A record whose check has run.
+struct Draft<'a> {
+    record: Record<'a>,
+    capture: Capture,
+}
+
+impl<'a> Draft<'a> {
+    /// What `claim` does not say is taken from `record`, but for its evidence.
+    fn observe(
+        claim: &Claim,
+        mut record: Record<'a>,
+        workspace: &Workspace,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        let (terms, text) = (&claim.terms, |text: &String| redact(text.trim()).into_owned().into());
+        record.claim = text(&claim.text);
+        record.risk_tier = terms.tier.unwrap_or(record.risk_tier);
+        record.claim_type = terms.claim_type.unwrap_or(record.claim_type);
+        record.intent_constraint = terms.intent.as_ref().map(text).or(record.intent_constraint);
+        if !terms.unknown.is_empty() {
+            record.residual_unknowns = terms.unknown.iter().map(text).collect();
+        }
+        if !terms.depends_on.is_empty() {
+            record.depends_on.clone_from(&terms.depends_on);
+        }
+        (record.state, record.evidence, record.observation_time) =
+            (State::Inconclusive, Vec::new(), None);
+        if let Some((rule, problem)) =
+            audit::structural_problems(&record, "".as_ref(), OffsetDateTime::now_utc()).pop()
+        {
+            return Err(Error::new(format!("{} [{}]", problem.message, rule.id)));
+        }
+
+        let capture = capture(claim.check.clone(), claim.role, &claim.manner, workspace, progress)?;
+        let item = &capture.stamped.item;
+        record.scope = Some(terms.scope.as_ref().map_or_else(|| scope(item).into(), text));
+        record.observation_time.clone_from(&item.retrieved_at);
+        record.evidence.push(item.clone());
+        Ok(Self { record, capture })
+    }
+
+    fn is_written(&self, claim: &Claim) -> bool {
+        self.capture.outcome == Outcome::Holds || claim.terms.keep
+    }
+
+    fn refusal(self) -> Receipt {
+        Receipt::refusal(
+            self.capture.outcome,
+            Some(&self.record.claim_id),
+            self.capture.notes.join("; "),
+        )
+    }
+
+    fn write(
+        mut self,
+        claim: &Claim,
+        lock: &Lock<'_>,
+        workspace: &Workspace,
+        save: impl FnOnce(&Record<'_>) -> Result<std::path::PathBuf, Error>,
+    ) -> Result<Receipt, Error> {
+        let why = settle(&mut self.record);
+        self.capture
+            .stamped
+            .snapshot
+            .as_ref()
+            .map(|text| snapshots::save(lock, text))
+            .transpose()?;
+        let (file, state, source) = (save(&self.record)?, self.record.state, self.capture.place());
+        let asked = match claim.role {
+            Role::Absence => State::NotFound,
+            Role::PartialSupport => State::Partial,
+            _ => State::Supported,
+        };
+        let Capture { outcome, mut notes, stamped } = self.capture;
+        if outcome == Outcome::Holds && state != asked {
+            let is_unvouched = self.record.risk_tier == Tier::T3
+                && stamped.item.lineage == record::Lineage::Unknown;
+            let remedy = if is_unvouched { "; a web source needs --independent BASIS" } else { "" };
+            notes.insert(0, format!("the evidence earns {state}, not {asked}: {why}{remedy}"));
+        }
+        notes.extend(warnings(&self.record, workspace));
+        let (outcome, id) =
+            (outcome.max(Outcome::of(state == asked)), Some(self.record.claim_id.to_string()));
+        Ok(Receipt { outcome, id, written: Some((state, file)), source: Some(source), notes })
+    }
+}
+
+/// What an item's check examined.
+pub(super) fn scope(item: &Item<'_>) -> String {
+    let examined = item.check.as_deref().map(question::scope).unwrap_or_default();
+    match (&item.commit, &item.working_folder) {
+        (Some(commit), _) if item.pinned => format!("{examined}, in commit {}", &commit[..12]),
+        (_, Some(folder)) => format!("{examined}, in {folder}"),
+        _ => examined,
+    }
+}

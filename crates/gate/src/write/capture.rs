@@ -1,0 +1,229 @@
+//! Runs a check that the user has just typed, and makes an item of what it saw.
+
+use std::path::Path;
+
+use observe::{Observation, Observer, Target};
+use record::check::Check;
+use record::{Entailment, Freshness, Integrity, Item, Lineage, LineageVerification, VerifierState};
+use verdict::Outcome;
+
+use super::Manner;
+use super::stamp::{Stamped, stamp};
+use crate::policy::{self, Commands, Policy};
+use crate::recheck::stored::why_no_absence;
+use crate::secrets::{self, redact};
+use crate::watch::{EVERYTHING, Watcher};
+use crate::workspace::slashed;
+use crate::{Error, Progress, Role, Workspace, lineage, pin, question, wording};
+
+pub(super) struct Capture {
+    pub(super) stamped: Stamped<'static>,
+    /// Whether the check gave what its role hopes for, gave the opposite, or erred.
+    pub(super) outcome: Outcome,
+    /// What happened instead of what was hoped for, and then any warnings.
+    pub(super) notes: Vec<String>,
+}
+
+impl Capture {
+    /// `tox.ini:5`
+    pub(super) fn place(&self) -> String {
+        let item = &self.stamped.item;
+        item.place.clone().unwrap_or_default().within(&item.source)
+    }
+}
+
+/// An `Err` is a request that makes no sense, of which not even `--keep` writes a record.
+pub(super) fn capture(
+    mut check: Check,
+    role: Role,
+    manner: &Manner,
+    workspace: &Workspace,
+    progress: &dyn Progress,
+) -> Result<Capture, Error> {
+    question::rebase(&mut check, workspace)?;
+    if !manner.substring && !role.is_search() {
+        question::demand_whole_tokens(&mut check);
+    }
+    let (stored, target) = (secrets::redact_check(&check)?, Target::of(&check));
+    refuse_nonsense(&check, role, manner)?;
+    let mut item = blank_item(stored.clone(), manner, workspace);
+    let globs = watched_globs(&stored, manner, workspace)?;
+    let before = globs.as_ref().map(|globs| Watcher::new(workspace).watch(globs)).transpose()?;
+
+    let unpinned = workspace.observer(item.working_folder.as_deref());
+    let pinned = match target {
+        Target::Path(path) if manner.pinned => Some(pin::now(workspace, path)?),
+        _ => None,
+    };
+    let observer = pinned.as_ref().map_or(&unpinned, |(checkout, _)| &checkout.observer);
+    item.blob = pinned.as_ref().and_then(|(_, blob)| blob.clone());
+    progress.working_on(&item.source);
+    let mut observation = observer.run(&check);
+    if let Some(why) = why_no_absence(false, &check, &observation).filter(|_| role.is_search()) {
+        (observation.outcome, observation.detail) = (Outcome::Error, why);
+    }
+    let ignored = prefer_tracked(&mut observation, &check, workspace);
+
+    let mut stamped = stamp(item, role, &observation, observer, workspace);
+    stamped.item.watch =
+        globs.as_ref().map(|globs| Watcher::new(workspace).watch(globs)).transpose()?;
+    lineage::begin(&mut stamped.item, manner.independent.as_deref().map(redact).as_deref());
+    if let (Check::Quote(quote), Some(text)) = (&stored, &stamped.snapshot)
+        && observation.outcome == Outcome::Holds
+        && observe::quote_in_snapshot(quote, text).outcome != Outcome::Holds
+    {
+        return Err(Error::new(
+            "the quotation would not be found in the snapshot, from which secrets are removed; quote another part",
+        ));
+    }
+
+    let outcome = if observation.outcome == Outcome::Error {
+        Outcome::Error
+    } else {
+        Outcome::of(observation.outcome == role.wanted())
+    };
+    let mut notes = Vec::from_iter(
+        (outcome != Outcome::Holds).then(|| explain(&check, &observation, observer)),
+    );
+    if outcome == Outcome::Holds {
+        notes.extend(ignored.map(|file| format!("{file} is git-ignored, so CI will not have it")));
+        notes.extend((before != stamped.item.watch).then(|| "watched files changed while it ran; commit or git-ignore what it writes, or narrow --watch".to_owned()));
+        notes.extend(how_it_is_rechecked(&stored, workspace));
+    }
+    Ok(Capture { stamped, outcome, notes })
+}
+
+fn refuse_nonsense(check: &Check, role: Role, manner: &Manner) -> Result<(), Error> {
+    let (name, target) = (&question::words(check)[0], Target::of(check));
+    let fault = if role == Role::Absence && question::only_differs(check) {
+        format!("--absent does not go with {name}, whose miss shows only that something differs")
+    } else if manner.pinned && !matches!(target, Target::Path(_)) {
+        "--pinned is for files of the repository".to_owned()
+    } else if manner.independent.is_some() && !matches!(target, Target::Url(_)) {
+        "--independent is for web sources; the lineage of others is computed".to_owned()
+    } else if manner.independent.as_deref().is_some_and(text::is_blank) {
+        "--independent needs a reason".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(fault))
+}
+
+/// What [`stamp`] and [`lineage`] fill in is left unknown.
+fn blank_item(check: Check, manner: &Manner, workspace: &Workspace) -> Item<'static> {
+    let is_command = matches!(Target::of(&check), Target::Command(_));
+    Item {
+        source: question::source(&check).into(),
+        source_class: question::source_class(&check),
+        source_identity: None,
+        evidence_span: None,
+        retrieved_at: None,
+        freshness: Freshness::Unknown,
+        integrity: Integrity::Unknown,
+        lineage: Lineage::Unknown,
+        lineage_basis: None,
+        lineage_verification: LineageVerification::Unknown,
+        independence_group: None,
+        entailment: Entailment::Unclear,
+        verifier: None,
+        verifier_failure_state: VerifierState::Unknown,
+        check: Some(Box::new(check)),
+        working_folder: Some(slashed(&workspace.here))
+            .filter(|folder| is_command && !folder.is_empty()),
+        absent: false,
+        if_found: None,
+        place: None,
+        context: None,
+        matching_lines: None,
+        commit: workspace.head().cloned(),
+        pinned: manner.pinned,
+        blob: None,
+        snapshot: None,
+        ttl_seconds: manner.ttl.map(|ttl| ttl.as_secs()),
+        watch: None,
+        superseded: None,
+    }
+}
+
+/// The globs to watch, from the root. What may never be run again watches everything by default.
+fn watched_globs(
+    check: &Check,
+    manner: &Manner,
+    workspace: &Workspace,
+) -> Result<Option<Vec<String>>, Error> {
+    if manner.watch.is_empty() {
+        let is_local = !matches!(Target::of(check), Target::Url(_)) && !manner.pinned;
+        let needs_watch = matches!(Target::of(check), Target::Command(_))
+            || (is_local && secrets::is_redacted(check));
+        return Ok(needs_watch.then(|| vec![EVERYTHING.to_owned()]));
+    }
+    let mut watcher = Watcher::new(workspace);
+    let rebase = |typed: &String| {
+        let glob = match typed.trim_end_matches('/') {
+            "." | ".." => question::rebase_glob(&format!("{typed}/**"), workspace)?,
+            name if !name.contains('/') && workspace.here.as_os_str().is_empty() => name.to_owned(),
+            name if !name.contains('/') => question::rebase_glob(&format!("**/{name}"), workspace)?,
+            glob => question::rebase_glob(glob, workspace)?,
+        };
+        match watcher.select(std::slice::from_ref(&glob))?.as_slice() {
+            [] => Err(Error::new(format!("--watch {typed} matches no file that git would keep"))),
+            _ => Ok(glob),
+        }
+    };
+    manner.watch.iter().map(rebase).collect::<Result<_, _>>().map(Some)
+}
+
+/// Puts first a match that a clone would have too. Returns a git-ignored file on which the answer
+/// rests, if there is one.
+fn prefer_tracked(
+    observation: &mut Observation,
+    check: &Check,
+    workspace: &Workspace,
+) -> Option<String> {
+    let Target::Path(path) = Target::of(check) else { return None };
+    let seen = &mut observation.seen;
+    let file_of = |sighting: &observe::Sighting| sighting.place.as_ref()?.file.clone();
+    let matched: Vec<_> = seen.sightings.iter().filter_map(file_of).collect();
+    let counted = seen.files.iter().map(AsRef::as_ref);
+    let exists = workspace.root().join(path).symlink_metadata().is_ok();
+    let paths: Vec<&Path> = exists
+        .then_some(path)
+        .into_iter()
+        .chain(counted)
+        .chain(matched.iter().map(AsRef::as_ref))
+        .collect();
+    let ignored = workspace.ignored(&paths);
+    match matched.iter().position(|file| !ignored.contains(file)) {
+        Some(tracked) => {
+            seen.sightings.swap(0, tracked);
+            ignored.into_iter().find(|file| !matched.contains(file))
+        }
+        None => ignored.into_iter().next(),
+    }
+}
+
+fn explain(check: &Check, observation: &Observation, observer: &Observer) -> String {
+    let source = redact(&question::source(check)).into_owned();
+    match (observation.outcome, observation.seen.sightings.first()) {
+        (Outcome::Holds, Some(first)) => format!("found: {}", wording::located(first, &source)),
+        (Outcome::Fails, _) => wording::miss(check, observation, observer, None),
+        _ => format!("{source}: {}", redact(&observation.detail)),
+    }
+}
+
+fn how_it_is_rechecked(check: &Check, workspace: &Workspace) -> Option<String> {
+    let root = workspace.root().to_string_lossy();
+    match (check, Target::of(check)) {
+        (Check::Quote(_), Target::Url(_)) => {
+            Some("commit the snapshot too; it is only as good as whoever commits it until check --refetch confirms it".to_owned())
+        }
+        _ if secrets::is_redacted(check) => Some("a secret was left out of the stored check, so it cannot be run again".to_owned()),
+        (_, Target::Command(words)) if root.len() > 1 && words.iter().any(|word| word.contains(&*root)) => {
+            Some(format!("the command names {root}, which a clone will not have; use a relative path"))
+        }
+        (_, Target::Command(words)) if !Policy::of(workspace).is_ok_and(|policy| policy.commands.allow(words)) => {
+            Some(format!("for check to run this again, put in {}, under [commands]: {}", policy::FILE, Commands::line_for(words)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,85 @@
+//! The commands that write records. Each observes first, and takes the lock only to read and write.
+
+mod add;
+mod amend;
+mod capture;
+mod ids;
+mod refresh;
+mod request;
+mod stamp;
+
+use std::path::PathBuf;
+
+use record::{FormatVersion, Record, State};
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+use verdict::Outcome;
+
+pub use self::add::{add, revise};
+pub use self::amend::{attach, retract};
+pub use self::refresh::refresh;
+pub use self::request::{Claim, Manner, Refresh, Terms};
+use crate::{Error, Workspace, audit, lineage};
+
+/// What a command did to one record.
+#[derive(Debug)]
+pub struct Receipt {
+    pub outcome: Outcome,
+    pub id: Option<String>,
+    /// `None` if nothing was written.
+    pub written: Option<(State, PathBuf)>,
+    /// Where the evidence is.
+    pub source: Option<String>,
+    /// Why the outcome is what it is, and what the author should know.
+    pub notes: Vec<String>,
+}
+
+impl Receipt {
+    fn refusal(outcome: Outcome, id: Option<&str>, why: impl Into<String>) -> Self {
+        Self {
+            outcome,
+            id: id.map(str::to_owned),
+            written: None,
+            source: None,
+            notes: vec![why.into()],
+        }
+    }
+
+    fn of(id: Option<&str>, result: Result<Self, Error>) -> Self {
+        result.unwrap_or_else(|error| Self::refusal(Outcome::Error, id, error.to_string()))
+    }
+}
+
+/// The clock as it is written. No flag sets it.
+fn timestamp() -> String {
+    OffsetDateTime::now_utc().truncate_to_second().format(&Rfc3339).unwrap_or_default()
+}
+
+/// Derives what follows from a record's items, and says why it has the state that it now has.
+fn settle(record: &mut Record<'_>) -> &'static str {
+    lineage::elect(record);
+    record.format_version = FormatVersion::LATEST;
+    let (state, why) = record.earned(OffsetDateTime::now_utc());
+    record.state = state;
+    why
+}
+
+/// What `onrecord check` will say of the record without opening a source.
+fn warnings(record: &Record<'_>, workspace: &Workspace) -> Vec<String> {
+    let mut problems = audit::structural_problems(record, "".as_ref(), OffsetDateTime::now_utc());
+    audit::claims::judge(record, workspace, &mut problems);
+    problems
+        .into_iter()
+        .map(|(rule, problem)| format!("{} [{}]", problem.message, rule.id))
+        .collect()
+}
+
+fn in_force(record: &Record<'_>) -> Result<(), Error> {
+    match &record.retracted {
+        Some(retraction) => Err(Error::new(format!(
+            "{} was retracted ({}); `onrecord revise` makes the claim anew",
+            &*record.claim_id, retraction.reason
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,78 @@
+//! Writes what was just observed into an item.
+
+use observe::{Observation, Observer, Target};
+use record::check::Check;
+use record::{Freshness, Integrity, Item, VerifierState};
+use verdict::Outcome;
+
+use super::timestamp;
+use crate::recheck::stored::lines_like;
+use crate::secrets::redact;
+use crate::{Role, Workspace, question, wording};
+
+/// An item, with the text to keep of its source if that is on the web.
+#[derive(Clone, Debug)]
+pub(super) struct Stamped<'a> {
+    pub(super) item: Item<'a>,
+    pub(super) snapshot: Option<String>,
+}
+
+/// `item` as `observation` of its check leaves it. Its lineage, ttl and watch stay as they are.
+pub(super) fn stamp<'a>(
+    mut item: Item<'a>,
+    role: Role,
+    observation: &Observation,
+    observer: &Observer,
+    workspace: &Workspace,
+) -> Stamped<'a> {
+    let Some(mut check) = item.check.take() else { return Stamped { item, snapshot: None } };
+    let (seen, outcome) = (&observation.seen, observation.outcome);
+    let sighting = seen.sightings.first().filter(|_| outcome == Outcome::Holds);
+    role.label(&mut item, outcome);
+    item.superseded = None;
+    item.source = question::source(&check).into();
+    item.evidence_span = sighting.map(|sighting| wording::span(sighting).into());
+    item.place = sighting.and_then(|sighting| sighting.place.clone());
+    item.context = sighting.and_then(wording::context);
+    if let (Check::FileLine(line), Some(place)) = (&mut *check, &item.place) {
+        line.line = place.line.unwrap_or(line.line);
+        item.matching_lines = Some(lines_like(line, observer).seen.sightings.len() as u64);
+    }
+
+    let snapshot = seen.text.as_deref().map(|text| redact(text).into_owned());
+    item.snapshot = snapshot.as_ref().map(observe::sha256);
+    if !item.pinned {
+        item.commit = workspace.head().cloned();
+    }
+    let digest =
+        match (Target::of(&check), item.place.as_ref().and_then(|place| place.file.as_deref())) {
+            (Target::Path(_), Some(file)) => observer.digest(file.as_ref()),
+            (Target::Path(path), None) => observer.digest(path),
+            _ => seen.digest.clone(),
+        };
+    let now = timestamp();
+    let version = || format!("{} at {}", &*item.source, item.commit.as_deref().unwrap_or(&now));
+    item.source_identity =
+        Some(digest.map_or_else(version, |digest| format!("sha256:{digest}")).into());
+    item.retrieved_at = Some(now.into());
+
+    item.verifier = Some(
+        format!("onrecord {} {}", env!("CARGO_PKG_VERSION"), question::words(&check)[0]).into(),
+    );
+    (item.freshness, item.integrity, item.verifier_failure_state) = match outcome {
+        Outcome::Error => (Freshness::Unknown, Integrity::Unknown, VerifierState::Failed),
+        _ => (Freshness::Current, Integrity::Clean, VerifierState::NoneObserved),
+    };
+    item.check = Some(check);
+    Stamped { item, snapshot }
+}
+
+/// Stops an item from counting, and keeps what it was.
+pub(super) fn supersede(item: &mut Item<'_>, reason: &str) {
+    item.superseded = Some(record::Superseded {
+        at: timestamp(),
+        was: item.entailment,
+        reason: redact(reason).into_owned(),
+    });
+    (item.entailment, item.freshness) = (record::Entailment::Irrelevant, Freshness::Stale);
+}
