@@ -90,6 +90,8 @@ fn untangle(program: &Command, words: &mut [OsString]) {
         Some(if option.get_action().takes_values() && !joined { 2 } else { 1 })
     };
     let (mut operands, mut check, mut at) = (verb.get_positionals().count(), None::<&Command>, 2);
+    // Where the check begins.
+    let mut start = 0;
     while let Some(word) =
         words.get(at).map(|word| word.to_string_lossy().into_owned()).filter(|word| word != "--")
     {
@@ -98,7 +100,7 @@ fn untangle(program: &Command, words: &mut [OsString]) {
             (None, Some(own)) => own,
             (None, None) if is_option => return,
             (None, None) if operands == 0 => {
-                check = verb.find_subcommand(&word);
+                (check, start) = (verb.find_subcommand(&word), at);
                 if check.is_none() {
                     return;
                 }
@@ -114,7 +116,8 @@ fn untangle(program: &Command, words: &mut [OsString]) {
                 1
             }
             (Some(_), Some(own)) if at + own <= words.len() => {
-                words[2..at + own].rotate_right(own);
+                words[start..at + own].rotate_right(own);
+                start += own;
                 own
             }
             // From here on the words are a command's, and none is ours.

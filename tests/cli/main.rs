@@ -1,17 +1,22 @@
 //! The binaries, driven as a user would drive them. One test binary, so that it links once.
 #![cfg(test)]
 
+mod adding;
 mod agreement;
+mod amending;
 mod git;
 mod manual;
 mod own_schema;
+mod policy;
 #[cfg(unix)]
 mod processes;
 mod quote;
 mod quote_binary;
+mod rechecking;
 mod record_files;
 mod record_rules;
 mod skill;
+mod snapshots;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -12,7 +12,7 @@ fn read(name: &str) -> String {
 }
 
 #[track_caller]
-fn assert_conforms(schema: &str, value: &Value) {
+pub(crate) fn assert_conforms(schema: &str, value: &Value) {
     let schema = serde_json::from_str(&read(schema)).unwrap();
     jsonschema::validate(&schema, value).unwrap();
 }
@@ -70,8 +70,32 @@ fn json_output_conforms_to_its_schemas() {
 #[test]
 fn records_of_every_released_format_are_valid() {
     let formats = in_repository("tests/fixtures/formats");
-    let args = [formats.to_str().unwrap(), "--strict", "--now", "2026-12-25T12:00:00Z"];
-    Folder::new().run("check-evidence-record", &args).exits(0).says("2 records: 2 valid");
+    let args = [formats.to_str().unwrap(), "--strict", "--now", "2026-12-25T23:00:00Z"];
+    Folder::new().run("check-evidence-record", &args).exits(0).says("6 records: 6 valid");
+
+    let folder = Folder::project();
+    folder.copy(&formats.join("store-2"), ".evidence");
+    let summary = "4 records: 2 re-checked and holding, 0 failing, 1 not re-checked, 1 retracted";
+    folder.onrecord("check --now 2026-12-25T23:00:00Z").exits(0).says(summary);
+    for id in ["cart", "pin", "returns", "withdrawn"] {
+        assert_eq!(folder.onrecord(&format!("show {id} --format json")).json(), folder.record(id));
+    }
+    Folder::project()
+        .copy(&formats.join("batch-1"), "")
+        .onrecord("add --batch claims.txt")
+        .exits(0);
+}
+
+/// A rule that no test makes fire may be one that cannot.
+#[test]
+fn every_rule_of_the_gate_is_named_by_a_test() {
+    let files = fs::read_dir(in_repository("tests/cli")).unwrap();
+    let tests: String =
+        files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let words: BTreeSet<_> = tests.split(['"', ' ']).collect();
+    let untested: Vec<_> =
+        gate::rules().iter().map(|rule| rule.id).filter(|id| !words.contains(id)).collect();
+    assert_eq!(untested, [""; 0]);
 }
 
 /// Runs each `$ ` line of a `console` block, and compares the output. A page that names the sample
@@ -97,7 +121,8 @@ fn transcripts_in_the_manual_are_real() {
                 };
                 let run = shell(&command, &folder);
                 assert_eq!(
-                    (run.out + &run.err).trim_end(),
+                    // Whether a line has moved in this repository is no concern of the manual's.
+                    without_moves(&(run.out + &run.err)).trim_end(),
                     expected,
                     "{}: {command}",
                     page.display()
@@ -120,6 +145,14 @@ fn the_example_records_are_true() {
             shell(item["verifier"].as_str().unwrap(), &in_repository("")).exits(code);
         }
     }
+}
+
+#[cfg(unix)]
+fn without_moves(output: &str) -> String {
+    let cut = output
+        .split_once(" moved)")
+        .and_then(|(before, after)| Some([before.rsplit_once(" (")?.0, after].concat()));
+    cut.unwrap_or_else(|| output.to_owned())
 }
 
 /// Runs a command line with the binaries on the path.

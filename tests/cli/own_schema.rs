@@ -17,6 +17,14 @@ fn on(member: &str, schema: Value) -> Value {
 }
 
 #[test]
+fn the_names_of_format_2_are_free_in_a_record_of_format_1() {
+    let own = json!({"check": "by eye", "absent": "no", "commit": 7});
+    let record =
+        record(json!({"format_version": "mine", "depends_on": 1, "evidence": [item(own)]}));
+    check(&record, &json!({"required": ["depends_on"]})).exits(0);
+}
+
+#[test]
 fn the_whole_draft_is_enforced() {
     for (schema, good, bad) in [
         (on("x", json!({"pattern": "^C-"})), json!("C-1"), json!("D-1")),

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::process::Stdio;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
@@ -42,4 +43,35 @@ fn a_finding_shows_its_source_line_and_remedy() {
     ] {
         assert!(shown.contains(part), "{part} in {shown}");
     }
+}
+
+#[test]
+fn a_long_check_shows_progress_on_a_terminal() {
+    let folder = Folder::new();
+    folder
+        .write("slow.sh", "echo done")
+        .onrecord("add claim command-output --expected done sh slow.sh")
+        .exits(0);
+    folder.write(".evidence/policy.toml", "commands.allow = [['sh', 'slow.sh']]");
+    // The command ends only once its progress has been seen.
+    folder.write("slow.sh", "until [ -e seen ]; do sleep 0.1; done; echo done");
+    let (mut user, program) = terminal();
+    let mut command = folder.process("onrecord");
+    let mut checker = command
+        .arg("check")
+        .env("TERM", "xterm")
+        .stdout(Stdio::null())
+        .stderr(program)
+        .spawn()
+        .unwrap();
+    drop(command);
+
+    let (mut shown, mut piece) = (Vec::new(), [0; 256]);
+    while !String::from_utf8_lossy(&shown).contains("0/1 checks") {
+        let length = user.read(&mut piece).unwrap();
+        shown.extend(&piece[..length]);
+    }
+    folder.write("seen", "");
+    let _ = user.read_to_end(&mut shown);
+    assert_eq!(checker.wait().unwrap().code(), Some(0));
 }

@@ -31,7 +31,10 @@ pub(crate) fn trace(
             .is_some_and(|group| group.eq_ignore_ascii_case(&item.source));
         same_group
             || record::is_same_origin(&item.source, &other.source)
-            || files(other, workspace).iter().any(|file| ours.contains(file))
+            || files(other, workspace)
+                .iter()
+                .any(|file| ours.contains(file) || counts_over(item, file))
+            || ours.iter().any(|file| counts_over(other, file))
     };
     // A copy stays a copy when its original has changed, so superseded items are compared too.
     let mut others: Vec<_> =
@@ -134,6 +137,12 @@ pub(crate) fn elect(record: &mut Record<'_>) {
             begin(item, None);
         }
     }
+}
+
+/// Whether `item` is a count that takes in `file`.
+fn counts_over(item: &Item<'_>, file: &Path) -> bool {
+    let Some(Check::Count(count)) = item.check.as_deref() else { return false };
+    observe::selector(&format!("./{}", count.glob)).is_ok_and(|glob| glob.is_match(file))
 }
 
 /// The file that an item's span is from.

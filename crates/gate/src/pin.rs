@@ -8,7 +8,7 @@ use observe::git::Git;
 use record::GitId;
 use tempfile::TempDir;
 
-use crate::workspace::slashed;
+use crate::workspace::{EVIDENCE, slashed};
 use crate::{Error, Workspace};
 
 /// How many of the commits that add or remove a blob are tried.
@@ -66,19 +66,15 @@ pub(crate) fn then(
         (Some(commit), _) => vec![commit.clone()],
         (None, None) => Vec::new(),
         (None, Some(blob)) => {
-            let search = [
-                "log",
-                "--full-history",
-                "-m",
-                "-t",
-                "-s",
-                "--format=%H",
-                &format!("--find-object={blob}"),
-                "HEAD",
-                "--",
-                &pathspec(path),
-            ];
-            let found = git.text(&search)?;
+            let (by_object, by_text, spec) =
+                (format!("--find-object={blob}"), format!("-S{blob}"), pathspec(path));
+            let search: &[&str] = if path == Path::new(".") {
+                &[&by_text, "--", EVIDENCE]
+            } else {
+                &["-t", &by_object, "--", &spec]
+            };
+            let found = git
+                .text(&[&["log", "--full-history", "-m", "-s", "--format=%H"], search].concat())?;
             let found =
                 found.lines().filter_map(|id| id.to_owned().try_into().ok()).take(CANDIDATES);
             workspace.head().cloned().into_iter().chain(found).collect()
@@ -97,12 +93,19 @@ pub(crate) fn then(
     Ok(None)
 }
 
+/// The root's own tree never recurs, since a squash puts the record into it. So the root goes by a
+/// digest of its other entries, and is looked for in the commit that brought in that digest.
 fn object(git: &Git, commit: &GitId, path: &Path) -> Result<Option<GitId>, Error> {
-    let path = slashed(path);
-    Ok(git.object(&format!(
-        "{commit}:{}",
-        if path == "." { "" } else { path.trim_end_matches('/') }
-    ))?)
+    match slashed(path).trim_end_matches('/') {
+        "." => {
+            let entries = git.text(&["ls-tree", "-z", commit])?;
+            let others = entries
+                .split_inclusive('\0')
+                .filter(|entry| !entry.ends_with(&format!("\t{EVIDENCE}\0")));
+            Ok(observe::sha256(others.collect::<String>()).to_string().try_into().ok())
+        }
+        path => Ok(git.object(&format!("{commit}:{path}"))?),
+    }
 }
 
 fn pathspec(path: &Path) -> String {

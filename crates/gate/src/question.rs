@@ -43,11 +43,22 @@ pub(crate) fn rebase_glob(glob: &str, workspace: &Workspace) -> Result<String, E
     let (folder, rest) = observe::split_glob(glob);
     Ok(match workspace.stored_path(folder)?.trim_end_matches('/') {
         "." => rest.to_owned(),
-        folder => {
-            let escape = |c| "*?[]{}\\".contains(c).then_some('\\').into_iter().chain([c]);
-            format!("{}/{rest}", folder.chars().flat_map(escape).collect::<String>())
-        }
+        folder => format!("{}/{rest}", escaped(folder)),
     })
+}
+
+/// The glob that picks a file, or all that is in a folder, and nothing else.
+pub(crate) fn glob_for(path: &Path) -> String {
+    match slashed(path).trim_end_matches('/') {
+        "." => crate::watch::EVERYTHING.to_owned(),
+        path => format!("./{}", escaped(path)),
+    }
+}
+
+fn escaped(path: &str) -> String {
+    path.chars()
+        .flat_map(|c| "*?[]{}\\".contains(c).then_some('\\').into_iter().chain([c]))
+        .collect()
 }
 
 /// Makes a search for text match whole tokens only. A count of none is an absence, and stays wide.

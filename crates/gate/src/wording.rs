@@ -2,7 +2,7 @@
 
 use observe::{Observation, Observer, Sighting};
 use record::Item;
-use record::check::{Check, TreeContains};
+use record::check::Check;
 use verdict::words::shortened;
 
 use crate::question;
@@ -30,11 +30,11 @@ pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// `tox.ini:5 has "deps = pytest"`
+/// `tox.ini:5 has …`
 pub(crate) fn located(sighting: &Sighting, source: &str) -> String {
     let text = context(sighting).unwrap_or_else(|| one_line(&span(sighting)));
     let place = sighting.place.clone().unwrap_or_default().within(source);
-    format!("{place} has \"{}\"", shortened(&text, 3 * CONTEXT))
+    format!("{place} has `{}`", shortened(&text, 3 * CONTEXT))
 }
 
 /// Why a check missed, and what is there instead. `known` is the item as it last held, if it did.
@@ -48,31 +48,26 @@ pub(crate) fn miss(
     let last_span = known.and_then(|item| item.evidence_span.as_deref());
     let last_place = known.and_then(|item| item.place.as_ref());
     let nearest_in = |path: &str, text: Option<&str>| {
-        let alike = last_span.or(text).and_then(|text| observer.nearest_line(path.as_ref(), text));
-        let nearest = alike.or_else(|| observer.line(path.as_ref(), last_place?.line?))?;
-        Some(located(&nearest, path))
+        let (wanted, line) = (last_span.or(text), last_place.and_then(|place| place.line));
+        let alike =
+            wanted.and_then(|text| observer.nearest_line(path.as_ref(), text, line.unwrap_or(1)));
+        let nearest = alike.or_else(|| observer.line(path.as_ref(), line?))?;
+        let spacing = wanted.zip(nearest.context.as_deref()).is_some_and(|(text, line)| {
+            !line.contains(text) && one_line(line).contains(&one_line(text))
+        });
+        Some(
+            located(&nearest, path)
+                + if spacing { " with other white space, which quote would forgive" } else { "" },
+        )
     };
     let literal = |pattern, is_regex: bool| (!is_regex).then_some(pattern);
     let instead = match (check, &observation.seen.nearest) {
         (Check::FileContains(search), _) => {
             nearest_in(&source, literal(&*search.pattern, search.regex))
         }
-        (Check::TreeContains(search), _) => {
-            match last_place.and_then(|place| place.file.as_deref()) {
-                Some(file) => nearest_in(file, literal(&search.pattern, search.regex)),
-                None if search.word => {
-                    let within_tokens =
-                        Check::TreeContains(TreeContains { word: false, ..search.clone() });
-                    observer
-                        .run(&within_tokens)
-                        .seen
-                        .sightings
-                        .first()
-                        .map(|sighting| located(sighting, &source))
-                }
-                None => None,
-            }
-        }
+        (Check::TreeContains(search), _) => last_place.and_then(|place| {
+            nearest_in(place.file.as_deref()?, literal(&search.pattern, search.regex))
+        }),
         (Check::FileLine(_), Some(line)) if known.is_some() => {
             nearest_in(&source, None).or_else(|| Some(located(line, &source)))
         }

@@ -65,7 +65,7 @@ impl Observer {
         if let (verdict::Outcome::Error, Target::Path(path)) =
             (observation.outcome, Target::of(check))
         {
-            observation.seen.gone = self.lacks(path);
+            observation.seen.gone |= self.lacks(path);
         }
         observation
     }

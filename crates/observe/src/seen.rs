@@ -19,7 +19,7 @@ pub struct Seen {
     pub text: Option<Arc<str>>,
     /// The files that were counted.
     pub files: Vec<PathBuf>,
-    /// The error is that the source does not exist.
+    /// The error is that the source does not exist, or has no file left in it.
     pub gone: bool,
     /// The miss is that of a status, so the text was not looked for.
     pub unsearched: bool,

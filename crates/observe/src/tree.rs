@@ -88,8 +88,10 @@ impl Gaps {
                 self.skipped.iter().take(LISTED).map(|path| tidy(path)).collect::<Vec<_>>(),
             );
         }
+        let is_empty = self.skipped.is_empty();
         self.complete(evidence)?;
         if searched == 0 {
+            evidence.seen.gone = is_empty;
             Err(Error::Unanswered("there is no text file to search".to_owned()))
         } else {
             Ok(scope)

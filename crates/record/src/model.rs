@@ -194,6 +194,13 @@ impl Item<'_> {
         self.entailment == Entailment::Contradicts
     }
 
+    /// The source, with the span's place in it.
+    pub fn location(&self) -> String {
+        self.place
+            .as_ref()
+            .map_or_else(|| self.source.to_string(), |place| place.within(&self.source))
+    }
+
     /// A search that ran to its end, and whose finding nothing is what the claim says.
     pub fn shows_absence(&self) -> bool {
         self.absent && self.entailment == Entailment::Unclear && !self.has_failed()

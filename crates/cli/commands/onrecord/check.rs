@@ -15,7 +15,7 @@ use crate::progress::Bar;
 
 #[derive(Debug, Args)]
 pub(super) struct Check {
-    /// A record, a JSON Lines file or a folder [default: .evidence/ in the root]
+    /// A record's file or id, a JSON Lines file or a folder [default: .evidence/ in the root]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail on warnings, and on what was not re-checked

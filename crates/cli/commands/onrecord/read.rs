@@ -127,8 +127,7 @@ fn describe(record: &Record<'_>) -> Vec<String> {
 
 /// What onrecord observed is kept apart from what the author asserts.
 fn describe_item(item: &Item<'_>) -> Vec<String> {
-    let mut lines =
-        vec![String::new(), item.place.clone().unwrap_or_default().within(&item.source)];
+    let mut lines = vec![String::new(), item.location()];
     let mut say = |label: &str, text: &str| lines.push(format!("  {label:11}{text}"));
     let when = given(&item.retrieved_at).unwrap_or("at an unknown time");
     let seen = match (given(&item.evidence_span), item.has_failed()) {

@@ -38,7 +38,7 @@ static UNCORROBORATED: Rule = Rule {
 pub(crate) fn judge(record: &Record<'_>, workspace: &Workspace, out: &mut Problems) {
     if record.state == State::Conflict {
         let side = |select: fn(&Item<'_>) -> bool| {
-            record.evidence.iter().find(|item| select(item)).map_or("", |item| &item.source)
+            record.evidence.iter().find(|item| select(item)).map_or(String::new(), Item::location)
         };
         let message = format!(
             "unresolved CONFLICT: {} against {}",

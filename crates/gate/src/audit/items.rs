@@ -79,8 +79,8 @@ static COULD_NOT_CHECK: Rule = Rule {
 static CONTEXT_CHANGED: Rule = Rule {
     id: "context-changed",
     level: Level::Warning,
-    summary: "The line or sentence around a span is as it was.",
-    reason: "Text that was commented out or negated still matches.",
+    summary: "The line or sentence around a span is as it was, and no line just like it has gone.",
+    reason: "Text that was commented out or negated still matches, and so does the twin of a line that was changed.",
     remedy: "Read it. If the claim still follows, `onrecord refresh` takes the new wording.",
 };
 
@@ -144,10 +144,8 @@ pub(super) fn judge(
         }
         let quoted_member = if item.evidence_span.is_some() { "evidence_span" } else { "source" };
         match status {
-            Status::Holds(Found { reworded: true, place, context, .. }) => {
-                let now = context.as_deref().or(item.evidence_span.as_deref()).unwrap_or_default();
-                let place = place.clone().unwrap_or_default().within(&item.source);
-                report(&CONTEXT_CHANGED, "context", format!("{place} now reads \"{now}\""));
+            Status::Holds(Found { doubt: Some(doubt), .. }) => {
+                report(&CONTEXT_CHANGED, quoted_member, doubt.clone())
             }
             Status::Holds(_) => {}
             Status::Lapsed { why, .. } if item.pinned => {

@@ -23,7 +23,13 @@ impl Selection {
         if paths.is_empty() {
             return Self { named: store.records, others: Vec::new(), unread: store.unread };
         }
-        let paths: Vec<_> = paths.iter().map(|path| records_at(path)).collect();
+        let by_id = |path: &Path| {
+            let (stored, _) =
+                store.find(path.to_str().filter(|_| !path.exists())?, workspace).ok()?;
+            Some(workspace.root().join(&stored.file))
+        };
+        let paths: Vec<_> =
+            paths.iter().map(|path| by_id(path).unwrap_or_else(|| records_at(path))).collect();
         let Store { records: named, unread } = Store::read(workspace, &paths);
         let files: HashSet<_> = named.iter().map(|stored| &stored.file).collect();
         let others =

@@ -31,12 +31,13 @@ pub(crate) enum Status {
 }
 
 #[derive(Clone, Debug, Default)]
+#[expect(dead_code, reason = "no output shows the place yet")]
 pub(crate) struct Found {
     pub(crate) place: Option<Place>,
     pub(crate) context: Option<String>,
     pub(crate) moved: bool,
-    /// The text around the span is not what it was.
-    pub(crate) reworded: bool,
+    /// How the text around the span has changed, if it has.
+    pub(crate) doubt: Option<String>,
     /// It was found in a kept copy, and the source itself was not asked.
     pub(crate) in_snapshot: bool,
 }
@@ -158,6 +159,7 @@ impl Rechecker<'_> {
             {
                 match (stored::in_snapshot(item, check, quote, self.workspace, observer), withheld)
                 {
+                    (Status::Holds(_), Some(why)) if self.refetch => (Status::Withheld(why), None),
                     (status, Some(_)) => (status, None),
                     // The page answers for itself, but `refresh` needs it even if the copy is broken.
                     (broken @ Status::Error(_), None) => {

@@ -2,35 +2,77 @@
 
 use observe::{Observation, Observer, Sighting, Target};
 use record::Item;
-use record::check::{Check, FileContains, FileLine, Quote, Value};
+use record::check::{Check, FileContains, FileLine, Quote, TreeContains, Value};
 use verdict::Outcome;
 use verdict::words::quoted;
 
 use super::{Found, Look, Status};
-use crate::secrets::{MARK, redact};
+use crate::secrets::{self, MARK, redact};
 use crate::store::snapshots;
+use crate::workspace::slashed;
 use crate::{Role, Workspace, question, role, wording};
 
 /// How many matching lines are gone through for the one that an item quotes.
 const MATCHES: u64 = 10_000;
 
 pub(super) fn look(item: &Item<'_>, check: &Check, observer: &Observer) -> Look {
-    let mut observation = observer.run(check);
-    if let Check::FileLine(line) = check
-        && let Some(moved) = moved_line(item, line, &observation, observer)
-    {
-        observation = moved;
-    }
+    let mut observation = secrets::scrub(check, observer.run(check));
     // The item's own match may have been pushed beyond the first few.
     let is_own = |sighting: &Sighting| {
         has_span(item, check, sighting, observer) && wording::context(sighting) == item.context
     };
-    if let Some(wider) = every_match(check).filter(|_| {
-        observation.outcome == Outcome::Holds && !observation.seen.sightings.iter().any(is_own)
-    }) {
-        observation = observer.run(&wider);
+    let seen_first =
+        observation.outcome != Outcome::Holds || observation.seen.sightings.iter().any(is_own);
+    let mut doubt = None;
+    match check {
+        Check::FileLine(line) => match follow_line(item, line, &observation, observer) {
+            Some(Ok(moved)) => (doubt, observation) = (variant_in_place(line, &observation), moved),
+            Some(Err(why)) => return (Status::Lapsed { why, hit: false }, Some(observation)),
+            None => {}
+        },
+        _ if seen_first && item.matching_lines.is_none() => {}
+        _ => observation = every_match(check).map_or(observation, |wider| observer.run(&wider)),
     }
-    (judge(item, check, &mut observation, observer), Some(observation))
+    let mut status = judge(item, check, &mut observation, observer);
+    if let Status::Holds(found) = &mut status {
+        let fewer = |then: u64| {
+            let now = twins(&observation.seen.sightings);
+            (now < then).then(|| format!("{then} lines were like the quoted one, and now {now}: it may be the one that went"))
+        };
+        let is_anchored = matches!(check, Check::FileLine(_));
+        found.doubt = found
+            .doubt
+            .take()
+            .or(doubt)
+            .or_else(|| item.matching_lines.filter(|_| !is_anchored).and_then(fewer));
+    }
+    (status, Some(observation))
+}
+
+/// An item's `matching_lines`: how many lines could be taken for the one that was just sighted.
+pub(crate) fn matching_lines(
+    check: &Check,
+    observation: &Observation,
+    observer: &Observer,
+) -> Option<u64> {
+    let first = observation.seen.sightings.first().filter(|first| first.context.is_some())?;
+    let all = every_match(check).map(|wider| observer.run(&wider));
+    let all = &all.as_ref().unwrap_or(observation).seen.sightings;
+    match check {
+        Check::FileLine(_) => Some(all.len() as u64),
+        _ => Some(all.iter().filter(|other| is_twin(first, other)).count() as u64)
+            .filter(|&lines| lines > 1),
+    }
+}
+
+fn twins(sightings: &[Sighting]) -> u64 {
+    sightings.iter().filter(|other| is_twin(&sightings[0], other)).count() as u64
+}
+
+fn is_twin(a: &Sighting, b: &Sighting) -> bool {
+    let same = |a: &str, b: &str| a.split_whitespace().eq(b.split_whitespace());
+    same(&a.span, &b.span)
+        && same(a.context.as_deref().unwrap_or_default(), b.context.as_deref().unwrap_or_default())
 }
 
 pub(super) fn in_snapshot(
@@ -78,7 +120,7 @@ fn judge(
         ));
     }
     match (observation.outcome, expected) {
-        (Outcome::Error, _) if observation.seen.gone => lapsed(format!("{source} does not exist")),
+        (Outcome::Error, _) if observation.seen.gone => lapsed(format!("{source} is gone")),
         (Outcome::Error, _) => Status::Error(format!("{source}: {}", redact(&observation.detail))),
         (Outcome::Fails, Some(Outcome::Fails)) => {
             match why_no_absence(item.absent, check, observation) {
@@ -108,7 +150,7 @@ fn judge(
                 .enumerate()
                 .filter(|(_, sighting)| has_span(item, check, sighting, observer));
             let found = same.map(|(index, sighting)| (index, found(item, sighting)));
-            match found.min_by_key(|(_, found)| (found.reworded, found.moved)) {
+            match found.min_by_key(|(_, found)| (found.doubt.is_some(), found.moved)) {
                 Some((index, found)) => {
                     sightings.swap(0, index);
                     Status::Holds(found)
@@ -149,7 +191,20 @@ fn found(item: &Item<'_>, sighting: &Sighting) -> Found {
         (Some(now), Some(then)) => !observe::same_words(now, then),
         (now, then) => now != then,
     };
-    Found { moved: place != item.place, reworded, place, context, in_snapshot: false }
+    let reads = || {
+        format!(
+            "{} now reads `{}`",
+            place.clone().unwrap_or_default().within(&item.source),
+            context.clone().unwrap_or_else(|| wording::span(sighting))
+        )
+    };
+    Found {
+        moved: place != item.place,
+        doubt: reworded.then(reads),
+        place,
+        context,
+        in_snapshot: false,
+    }
 }
 
 fn has_span(item: &Item<'_>, check: &Check, sighting: &Sighting, observer: &Observer) -> bool {
@@ -169,41 +224,58 @@ fn has_span(item: &Item<'_>, check: &Check, sighting: &Sighting, observer: &Obse
         }
 }
 
+/// The search for all the lines that hold a check's text.
 fn every_match(check: &Check) -> Option<Check> {
-    let mut wider = check.clone();
-    match &mut wider {
-        Check::FileContains(search) => search.max_matches = MATCHES,
-        Check::TreeContains(search) => search.max_matches = MATCHES,
+    let max_matches = MATCHES;
+    Some(match check.clone() {
+        Check::FileContains(search) => Check::FileContains(FileContains { max_matches, ..search }),
+        Check::TreeContains(search) => Check::TreeContains(TreeContains { max_matches, ..search }),
+        Check::FileLine(FileLine { path, expected, word, .. }) => {
+            Check::FileContains(FileContains {
+                path,
+                pattern: expected,
+                regex: false,
+                word,
+                max_matches,
+            })
+        }
         _ => return None,
-    }
-    Some(wider)
-}
-
-/// Every line that holds the text of a `file-line`.
-pub(crate) fn lines_like(line: &FileLine, observer: &Observer) -> Observation {
-    let (path, pattern) = (line.path.clone(), line.expected.clone());
-    observer.run(&Check::FileContains(FileContains {
-        path,
-        pattern,
-        regex: false,
-        word: line.word,
-        max_matches: MATCHES,
-    }))
+    })
 }
 
 /// Where the text went, if its line no longer has it. It has not moved if the file is as it was, or
-/// if fewer lines hold it than did: then what is left was always there.
-fn moved_line(
+/// if fewer lines hold it than did: then what is left may always have been there.
+fn follow_line(
     item: &Item<'_>,
     line: &FileLine,
     missed: &Observation,
     observer: &Observer,
-) -> Option<Observation> {
+) -> Option<Result<Observation, String>> {
     if missed.outcome != Outcome::Fails || role::expected(item) != Some(Outcome::Holds) {
         return None;
     }
     let unchanged = item.source_identity.as_deref()?.ends_with(&*observer.digest(&line.path)?);
-    let elsewhere = lines_like(line, observer);
-    let all_there = elsewhere.seen.sightings.len() as u64 >= item.matching_lines?;
-    (!unchanged && all_there && elsewhere.outcome == Outcome::Holds).then_some(elsewhere)
+    let elsewhere = observer.run(&every_match(&Check::FileLine(line.clone()))?);
+    let (now, then) = (elsewhere.seen.sightings.len() as u64, item.matching_lines?);
+    let lost = format!("line {} of {} does not have the text", line.line, &*item.source);
+    match now {
+        0 => None,
+        _ if unchanged => Some(Err(lost)),
+        _ if now < then => {
+            Some(Err(format!("{lost}, and of {then} lines that had it only {now} are left")))
+        }
+        _ => Some(Ok(elsewhere)),
+    }
+}
+
+/// Two settings that swap their values look like one that has moved.
+fn variant_in_place(line: &FileLine, missed: &Observation) -> Option<String> {
+    let (there, text) = (missed.seen.nearest.as_ref()?, &line.expected);
+    let name = &text[..=text.find(['=', ':'])?];
+    (name.len() > 1 && there.span.trim_start().starts_with(name.trim_start())).then(|| {
+        format!(
+            "the text is on another line, and {}",
+            wording::located(there, &slashed(&line.path))
+        )
+    })
 }

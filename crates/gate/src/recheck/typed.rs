@@ -14,6 +14,9 @@ use super::{Found, Status};
 use crate::workspace::slashed;
 use crate::{Workspace, wording};
 
+/// A digest may be cut short, as git cuts them, but no further.
+const SHORTEST_DIGEST: usize = 7;
+
 /// `path`, `path:N`, `path:N-M` or `path#LN`, with the path from the root.
 #[derive(Debug)]
 pub(crate) struct Reference {
@@ -124,7 +127,7 @@ pub(super) fn look(item: &Item<'_>, workspace: &Workspace, observer: &Observer) 
         });
     if let Some(stated) = stated {
         match observer.digest(&reference.path) {
-            Some(actual) if !stated.is_empty() && actual.starts_with(stated) => {}
+            Some(actual) if stated.len() >= SHORTEST_DIGEST && actual.starts_with(stated) => {}
             Some(actual) => {
                 return Status::Lapsed {
                     why: format!("the digest of {name} is {actual}"),

@@ -213,7 +213,8 @@ impl<'a> Draft<'a> {
             .as_ref()
             .map(|text| snapshots::save(lock, text))
             .transpose()?;
-        let (file, state, source) = (save(&self.record)?, self.record.state, self.capture.place());
+        let (file, state, source) =
+            (save(&self.record)?, self.record.state, self.capture.stamped.item.location());
         let asked = match claim.role {
             Role::Absence => State::NotFound,
             Role::PartialSupport => State::Partial,
@@ -226,6 +227,12 @@ impl<'a> Draft<'a> {
             let remedy = if is_unvouched { "; a web source needs --independent BASIS" } else { "" };
             notes.insert(0, format!("the evidence earns {state}, not {asked}: {why}{remedy}"));
         }
+        notes.extend(
+            workspace
+                .ignored(&[&file])
+                .pop()
+                .map(|_| "the record itself is git-ignored, so CI will not have it".to_owned()),
+        );
         notes.extend(warnings(&self.record, workspace));
         let (outcome, id) =
             (outcome.max(Outcome::of(state == asked)), Some(self.record.claim_id.to_string()));

@@ -37,7 +37,8 @@ fn try_attach(
     in_force(&Store::open(workspace).find(id, workspace)?.1)?;
     progress.begin(1);
     let capture = capture(check, role, manner, workspace, progress)?;
-    let (source, outcome, mut notes) = (capture.place(), capture.outcome, capture.notes);
+    let (source, outcome, mut notes) =
+        (capture.stamped.item.location(), capture.outcome, capture.notes);
     // Counter-evidence that a search turns up is written, though it was not hoped for.
     if outcome != Outcome::Holds && (role, outcome) != (Role::Falsifier, Outcome::Fails) {
         return Ok(Receipt::refusal(outcome, Some(id), notes.join("; ")));

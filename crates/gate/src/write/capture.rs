@@ -24,14 +24,6 @@ pub(super) struct Capture {
     pub(super) notes: Vec<String>,
 }
 
-impl Capture {
-    /// `tox.ini:5`
-    pub(super) fn place(&self) -> String {
-        let item = &self.stamped.item;
-        item.place.clone().unwrap_or_default().within(&item.source)
-    }
-}
-
 /// An `Err` is a request that makes no sense, of which not even `--keep` writes a record.
 pub(super) fn capture(
     mut check: Check,
@@ -41,6 +33,7 @@ pub(super) fn capture(
     progress: &dyn Progress,
 ) -> Result<Capture, Error> {
     question::rebase(&mut check, workspace)?;
+    let as_typed = check.clone();
     if !manner.substring && !role.is_search() {
         question::demand_whole_tokens(&mut check);
     }
@@ -58,7 +51,7 @@ pub(super) fn capture(
     let observer = pinned.as_ref().map_or(&unpinned, |(checkout, _)| &checkout.observer);
     item.blob = pinned.as_ref().and_then(|(_, blob)| blob.clone());
     progress.working_on(&item.source);
-    let mut observation = observer.run(&check);
+    let mut observation = secrets::scrub(&check, observer.run(&check));
     if let Some(why) = why_no_absence(false, &check, &observation).filter(|_| role.is_search()) {
         (observation.outcome, observation.detail) = (Outcome::Error, why);
     }
@@ -85,9 +78,29 @@ pub(super) fn capture(
     let mut notes = Vec::from_iter(
         (outcome != Outcome::Holds).then(|| explain(&check, &observation, observer)),
     );
+    if observation.outcome == Outcome::Fails
+        && as_typed != check
+        && matches!(target, Target::Path(_))
+    {
+        let within = observer.run(&as_typed);
+        if let Some(sighting) =
+            within.seen.sightings.first().filter(|_| within.outcome == Outcome::Holds)
+        {
+            let there = wording::located(sighting, &stamped.item.source);
+            notes =
+                vec![format!("not found as whole tokens, and --substring was not given; {there}")];
+        }
+    }
     if outcome == Outcome::Holds {
         notes.extend(ignored.map(|file| format!("{file} is git-ignored, so CI will not have it")));
         notes.extend((before != stamped.item.watch).then(|| "watched files changed while it ran; commit or git-ignore what it writes, or narrow --watch".to_owned()));
+        notes.extend(
+            stamped
+                .item
+                .matching_lines
+                .filter(|&lines| lines > 1 && !matches!(check, Check::FileLine(_)))
+                .map(|lines| format!("{lines} lines are the same; quote more to tell them apart")),
+        );
         notes.extend(how_it_is_rechecked(&stored, workspace));
     }
     Ok(Capture { stamped, outcome, notes })
@@ -145,17 +158,20 @@ fn blank_item(check: Check, manner: &Manner, workspace: &Workspace) -> Item<'sta
     }
 }
 
-/// The globs to watch, from the root. What may never be run again watches everything by default.
+/// The globs to watch, from the root. What may never be run again watches what it read.
 fn watched_globs(
     check: &Check,
     manner: &Manner,
     workspace: &Workspace,
 ) -> Result<Option<Vec<String>>, Error> {
     if manner.watch.is_empty() {
-        let is_local = !matches!(Target::of(check), Target::Url(_)) && !manner.pinned;
-        let needs_watch = matches!(Target::of(check), Target::Command(_))
-            || (is_local && secrets::is_redacted(check));
-        return Ok(needs_watch.then(|| vec![EVERYTHING.to_owned()]));
+        return Ok(match Target::of(check) {
+            Target::Path(path) if secrets::is_redacted(check) && !manner.pinned => {
+                Some(vec![question::glob_for(path)])
+            }
+            Target::Command(_) => Some(vec![EVERYTHING.to_owned()]),
+            _ => None,
+        });
     }
     let mut watcher = Watcher::new(workspace);
     let rebase = |typed: &String| {
@@ -214,10 +230,10 @@ fn explain(check: &Check, observation: &Observation, observer: &Observer) -> Str
 fn how_it_is_rechecked(check: &Check, workspace: &Workspace) -> Option<String> {
     let root = workspace.root().to_string_lossy();
     match (check, Target::of(check)) {
+        _ if secrets::is_redacted(check) => Some("a secret was left out of the stored check, so it cannot be run again".to_owned()),
         (Check::Quote(_), Target::Url(_)) => {
             Some("commit the snapshot too; it is only as good as whoever commits it until check --refetch confirms it".to_owned())
         }
-        _ if secrets::is_redacted(check) => Some("a secret was left out of the stored check, so it cannot be run again".to_owned()),
         (_, Target::Command(words)) if root.len() > 1 && words.iter().any(|word| word.contains(&*root)) => {
             Some(format!("the command names {root}, which a clone will not have; use a relative path"))
         }

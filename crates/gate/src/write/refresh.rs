@@ -186,17 +186,7 @@ fn step<'a>(
         }
         (Status::Error(why) | Status::Withheld(why), _) => blocked(why),
         (Status::Holds(_), Some(anew)) if item.is_superseded() => Step::Revive(anew),
-        (Status::Holds(found), Some(anew)) => {
-            let context = found
-                .context
-                .as_deref()
-                .or(item.evidence_span.as_deref())
-                .filter(|_| found.reworded);
-            Step::Renew(
-                anew,
-                context.map(|context| format!("{} now reads \"{context}\"", &*item.source)),
-            )
-        }
+        (Status::Holds(found), Some(anew)) => Step::Renew(anew, found.doubt),
         (Status::Lapsed { .. }, anew) if item.is_superseded() => {
             anew.filter(counts_anyway).map_or(Step::Leave, Step::Revive)
         }

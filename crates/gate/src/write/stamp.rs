@@ -6,7 +6,7 @@ use record::{Freshness, Integrity, Item, VerifierState};
 use verdict::Outcome;
 
 use super::timestamp;
-use crate::recheck::stored::lines_like;
+use crate::recheck::stored::matching_lines;
 use crate::secrets::redact;
 use crate::{Role, Workspace, question, wording};
 
@@ -36,8 +36,8 @@ pub(super) fn stamp<'a>(
     item.context = sighting.and_then(wording::context);
     if let (Check::FileLine(line), Some(place)) = (&mut *check, &item.place) {
         line.line = place.line.unwrap_or(line.line);
-        item.matching_lines = Some(lines_like(line, observer).seen.sightings.len() as u64);
     }
+    item.matching_lines = sighting.and_then(|_| matching_lines(&check, observation, observer));
 
     let snapshot = seen.text.as_deref().map(|text| redact(text).into_owned());
     item.snapshot = snapshot.as_ref().map(observe::sha256);

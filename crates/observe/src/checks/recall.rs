@@ -35,16 +35,16 @@ pub fn same_words(a: &str, b: &str) -> bool {
 }
 
 impl Observer {
-    /// The line of a file that is most like `wanted`, if any is much like it.
-    pub fn nearest_line(&self, path: &Path, wanted: &str) -> Option<Sighting> {
+    /// The line of a file that is most like `wanted`, if any is much like it. Of equals, the one
+    /// that is closest to the line `near`.
+    pub fn nearest_line(&self, path: &Path, wanted: &str, near: u64) -> Option<Sighting> {
         let text = self.text(path, Charsets::Guess, document::MAX_BYTES).ok()?;
-        let range = match text.find(wanted) {
-            Some(at) => at..at + wanted.len(),
-            None => quotation::nearest(&text, wanted)
-                .map(|near| near.range)
-                .or_else(|| longest_start(&text, wanted))?,
-        };
         let view = View::of_snapshot(&text);
+        let same_start = longest_start(&text, wanted).and_then(|start| {
+            let places = text.match_indices(start).map(|(at, _)| at..at + start.len());
+            places.min_by_key(|place| view.place(place.start).abs_diff(near))
+        });
+        let range = same_start.or_else(|| Some(quotation::nearest(&text, wanted)?.range))?;
         Some(Sighting {
             place: Some(Place::line(view.place(range.start))),
             context: Some(view.shown(view.surroundings(range.clone(), false))),
@@ -80,10 +80,10 @@ impl Observer {
     }
 }
 
-/// Where `text` has the longest start of `wanted`, if that is at least half of it. This finds
+/// The longest start of `wanted` that `text` has, if that is at least half of it. This finds
 /// `name==1.2` for `name==1.1`, which have no whole word in common.
-fn longest_start(text: &str, wanted: &str) -> Option<std::ops::Range<usize>> {
-    let ends: Vec<_> = wanted.char_indices().map(|(at, _)| at).skip(1).collect();
+fn longest_start<'w>(text: &str, wanted: &'w str) -> Option<&'w str> {
+    let ends: Vec<_> = wanted.char_indices().map(|(at, c)| at + c.len_utf8()).collect();
     let end = *ends[..ends.partition_point(|&end| text.contains(&wanted[..end]))].last()?;
-    text.find(&wanted[..end]).filter(|_| end * 2 >= wanted.len()).map(|at| at..at + end)
+    (end * 2 >= wanted.len()).then(|| &wanted[..end])
 }

@@ -1,0 +1,159 @@
+//! Records of web sources, against a server that each test starts on loopback.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+
+use crate::support::Folder;
+
+/// Gives one reply to every request.
+struct Site {
+    url: String,
+    /// The status, the body, and how many requests have come since they were set.
+    state: Arc<Mutex<(u16, String, usize)>>,
+}
+
+impl Site {
+    fn with(body: &str) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let site = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
+        let state = Arc::clone(&site.state);
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+                let (status, body, requests) = &mut *state.lock().unwrap();
+                *requests += 1;
+                let _ = write!(
+                    stream,
+                    "HTTP/1.1 {status} X\r\nContent-Type: text/html\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
+                    body.len()
+                );
+            }
+        });
+        site.set(200, body);
+        site
+    }
+
+    fn set(&self, status: u16, body: &str) {
+        *self.state.lock().unwrap() = (status, body.to_owned(), 0);
+    }
+
+    fn requests(&self) -> usize {
+        self.state.lock().unwrap().2
+    }
+}
+
+const PAGE: &str = "<h1>Returns</h1><p>Return anything <b>within 30</b> days.<!-- or 90 -->";
+const FETCH: &str = "--refetch --allow-private";
+
+fn snapshot(folder: &Folder, id: &str) -> String {
+    format!(
+        ".evidence/snapshots/{}.txt",
+        folder.record(id)["evidence"][0]["snapshot"].as_str().unwrap()
+    )
+}
+
+#[test]
+fn a_page_is_checked_offline_until_it_is_refetched() {
+    let (folder, site) = (Folder::project(), Site::with(PAGE));
+    let add = |id: &str| {
+        format!("add --id {id} --ttl 1d 'Returns take 30 days' quote {} 'within 30 days'", site.url)
+    };
+    folder.onrecord(&add("a")).exits(2).says("--allow-private");
+    for id in ["a", "b"] {
+        folder.onrecord(&(add(id) + " --allow-private")).exits(0).says("snapshot");
+    }
+    assert_eq!(
+        folder.read(&snapshot(&folder, "a")),
+        "Returns\n\nReturn anything within 30 days.\n"
+    );
+
+    site.set(200, PAGE);
+    folder
+        .replace(&snapshot(&folder, "a"), "\n", "\r\n")
+        .onrecord("check --strict")
+        .finds(0, "snapshot-only")
+        .says("whoever committed it");
+    folder.onrecord("check --now 2099-01-01T00:00:00Z").finds(1, "evidence-expired snapshot-only");
+    folder.onrecord("check --refetch").finds(2, "could-not-check");
+    folder.onrecord("refresh a").exits(2).says("--refetch");
+    assert_eq!(site.requests(), 0);
+    folder.onrecord(&format!("check {FETCH} --now 2099-01-01T00:00:00Z")).finds(0, "");
+    assert_eq!(site.requests(), 1);
+
+    for (status, code, rule) in
+        [(200, 1, "evidence-changed"), (404, 1, "evidence-changed"), (503, 2, "could-not-check")]
+    {
+        site.set(status, &PAGE.replace("30", "14"));
+        folder.onrecord(&format!("check {FETCH}")).finds(code, rule);
+    }
+}
+
+#[test]
+fn a_snapshot_that_is_altered_or_missing_is_an_error_that_a_refresh_mends() {
+    let (folder, site) = (Folder::project(), Site::with(PAGE));
+    folder
+        .onrecord(&format!("add --id a claim quote {} 'within 30 days' --allow-private", site.url))
+        .exits(0);
+    folder
+        .replace(&snapshot(&folder, "a"), "Returns", "Refunds")
+        .onrecord("check")
+        .finds(2, "could-not-check")
+        .says("altered");
+    folder
+        .remove(".evidence/snapshots")
+        .onrecord(&format!("check {FETCH}"))
+        .finds(2, "could-not-check");
+    folder.onrecord(&format!("refresh a {FETCH}")).exits(0);
+    folder.onrecord("check").exits(0);
+}
+
+#[test]
+fn a_page_is_an_origin_only_on_its_authors_word_and_a_mirror_never() {
+    let (folder, site) = (Folder::project(), Site::with(PAGE));
+    let quote = |path: &str| format!("quote {}{path} 'within 30 days' --allow-private", site.url);
+    folder
+        .onrecord(&format!("add --id a --tier T3 claim {}", quote("/")))
+        .exits(1)
+        .says("--independent");
+    assert_eq!(folder.record("a")["state"], "INCONCLUSIVE");
+    folder
+        .onrecord(&format!("support a --independent 'our own site' {}", quote("/")))
+        .exits(0)
+        .says("SUPPORTED_WITH_SCOPE");
+    site.set(200, &format!("<nav>Mirror</nav>{PAGE}"));
+    folder
+        .onrecord(&format!("support a --independent 'another site' {}", quote("/mirror")))
+        .exits(0)
+        .says("nearly the same text");
+}
+
+#[test]
+fn secrets_stay_out_of_the_url_and_the_snapshot() {
+    let (folder, site) =
+        (Folder::project(), Site::with(&format!("{PAGE}<p>Use ghp_{}", "hunter2".repeat(5))));
+    let url = site.url.replace("//", "//me:hunter2@") + "/?page=2&token=hunter2";
+    folder
+        .onrecord(&format!("add --id a claim quote {url} 'within 30 days' --allow-private"))
+        .exits(0);
+    let stored = folder.read(".evidence/a.json") + &folder.read(&snapshot(&folder, "a"));
+    assert!(!stored.contains("hunter2") && stored.contains("page=2"), "{stored}");
+    folder.onrecord("check").finds(0, "snapshot-only");
+    folder.onrecord(&format!("check {FETCH}")).finds(0, "not-rechecked");
+}
+
+#[test]
+fn http_is_asked_only_with_refetch_and_an_outage_is_no_absence() {
+    let (folder, site) = (Folder::project(), Site::with("version 4.19"));
+    let http = |text: &str| format!("http {} --contains {text} --allow-private", site.url);
+    folder.onrecord(&format!("add claim {}", http("4.1"))).exits(1);
+    folder.onrecord(&format!("add --absent claim {}", http("debug"))).exits(0);
+    site.set(500, "");
+    folder.onrecord("check").finds(0, "not-rechecked");
+    assert_eq!(site.requests(), 0);
+    folder.onrecord(&format!("check {FETCH}")).finds(2, "could-not-check");
+    folder.onrecord(&format!("add --absent other {}", http("debug"))).exits(2);
+}
