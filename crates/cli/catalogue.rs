@@ -9,16 +9,18 @@ pub struct Group {
 }
 
 pub fn groups() -> Vec<Group> {
-    vec![
-        Group { title: "Records", rules: record::rules() },
-        Group { title: "Records, with `--strict`", rules: record::strict_rules() },
-        Group { title: "Records against their sources", rules: gate::rules() },
-        Group { title: "Skills", rules: skill_audit::rules() },
-        Group {
-            title: "Input that cannot be checked",
-            rules: [verdict::rule::RULES, &record::input_rules()].concat(),
-        },
-    ]
+    let before =
+        [("Records", record::rules()), ("Records, with `--strict`", record::strict_rules())];
+    let after = [
+        ("Skills", skill_audit::rules()),
+        ("Input that cannot be checked", [verdict::rule::RULES, &record::input_rules()].concat()),
+    ];
+    before
+        .into_iter()
+        .chain(gate::rule_groups())
+        .chain(after)
+        .map(|(title, rules)| Group { title, rules })
+        .collect()
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -6,6 +6,7 @@ mod args;
 pub mod catalogue;
 pub mod commands;
 mod entry;
+mod locate;
 mod output;
 mod progress;
 

@@ -1,11 +1,14 @@
-//! Prints a checker's report: the verdict line, then the problems.
+//! Sends a result to standard output and to files, each in its format.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use verdict::format::{diagnostic, json, line};
-use verdict::words::counted;
-use verdict::{Finding, Level, Outcome, Report, Standing, Tally};
+use verdict::format::{diagnostic, github, json, junit, line, sarif};
+use verdict::{Finding, Level, Outcome, Report};
+
+use crate::locate::Locator;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -14,16 +17,15 @@ pub(crate) enum Format {
     Human,
     /// One versioned JSON object
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML
+    Junit,
 }
 
-#[derive(Debug, Args)]
-pub(crate) struct Output {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    pub(crate) format: Format,
-}
-
-/// The formats of a command that gives no report.
+/// The formats of a command that gives no findings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Plain {
     #[default]
@@ -31,82 +33,176 @@ pub(crate) enum Plain {
     Json,
 }
 
+/// The formats that one command offers.
+pub(crate) trait Formats: ValueEnum + Copy + Default + Send + Sync + 'static {}
+
+impl<F: ValueEnum + Copy + Default + Send + Sync + 'static> Formats for F {}
+
+#[derive(Clone, Debug, Args)]
+pub(crate) struct Output<F: Formats> {
+    /// How to print the result. The exit code is the same in each
+    #[arg(long, value_enum)]
+    format: Option<F>,
+    /// Write the result to this file, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write it to a file in this format too. May be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file::<F>)]
+    also: Vec<(F, PathBuf)>,
+}
+
+fn format_and_file<F: Formats>(text: &str) -> Result<(F, PathBuf), String> {
+    let parsed = text
+        .split_once('=')
+        .filter(|(_, file)| !file.is_empty())
+        .and_then(|(format, file)| Some((F::from_str(format, true).ok()?, file.into())));
+    parsed.ok_or_else(|| {
+        let names: Vec<_> = F::value_variants()
+            .iter()
+            .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()))
+            .collect();
+        format!("expected FORMAT=FILE, with one of {}", names.join(", "))
+    })
+}
+
+/// Where one format goes.
+pub(crate) struct Sink<'a> {
+    pub(crate) out: &'a mut dyn Write,
+    is_stdout: bool,
+}
+
+impl Sink<'_> {
+    /// Lets `write` say what could not be checked, and tells it whether that goes to a terminal.
+    /// Beside standard output that is standard error, and a file gets everything.
+    pub(crate) fn errors(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write, bool) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if !self.is_stdout {
+            return write(self.out, false);
+        }
+        self.out.flush()?;
+        let mut err = BufWriter::new(io::stderr());
+        write(&mut err, io::stderr().is_terminal()).and_then(|()| err.flush())
+    }
+}
+
+impl<F: Formats> Output<F> {
+    pub(crate) fn or(self, default: F) -> Self {
+        Self { format: self.format.or(Some(default)), ..self }
+    }
+
+    pub(crate) fn formats(&self) -> impl Iterator<Item = F> {
+        self.destinations().map(|(format, _)| format)
+    }
+
+    fn destinations(&self) -> impl Iterator<Item = (F, Option<&Path>)> {
+        let others = self.also.iter().map(|(format, file)| (*format, Some(file.as_path())));
+        let all =
+            [(self.format.unwrap_or_default(), self.output.as_deref())].into_iter().chain(others);
+        all.map(|(format, file)| (format, file.filter(|file| *file != Path::new("-"))))
+    }
+
+    /// Calls `write` for each format that was asked for. One that fails does not stop the others.
+    pub(crate) fn emit(
+        &self,
+        stdout: &mut dyn Write,
+        write: impl Fn(F, Sink<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (mut result, mut written) = (Ok(()), Vec::new());
+        for (format, file) in self.destinations() {
+            let mut to_file = |file: &Path| {
+                let absolute = std::path::absolute(file)?;
+                if written.contains(&absolute) {
+                    return Err(io::Error::other("it is named for two formats"));
+                }
+                absolute.parent().map(std::fs::create_dir_all).transpose()?;
+                written.push(absolute);
+                let mut out = BufWriter::new(File::create(file)?);
+                write(format, Sink { out: &mut out, is_stdout: false }).and_then(|()| out.flush())
+            };
+            result = result.and(match file {
+                None => write(format, Sink { out: &mut *stdout, is_stdout: true })
+                    .and_then(|()| stdout.flush()),
+                Some(file) => to_file(file)
+                    .map_err(|error| io::Error::other(format!("{}: {error}", file.display()))),
+            });
+        }
+        result
+    }
+}
+
 /// The fixed words of one checker, which callers match.
 pub(crate) struct Wording {
     pub(crate) tool: &'static str,
     /// What the first line is about, and what it says of a pass.
     pub(crate) verdict: Option<(&'static str, &'static str)>,
-    /// The last line, if there are many subjects.
-    pub(crate) counts: Option<fn(Tally) -> String>,
+    /// The last lines, if there are many subjects.
+    pub(crate) counts: Option<fn(&Report) -> Vec<String>>,
 }
 
-pub(crate) fn valid(tally: Tally) -> String {
-    let (failing, unchecked) = (tally.of(Standing::Fails), tally.of(Standing::Error));
-    format!(
-        "{}: {} valid, {failing} failing, {unchecked} not checked",
-        counted(tally.total(), "record"),
-        tally.passed()
-    )
-}
-
-pub(crate) fn rechecked(tally: Tally) -> String {
-    let if_any = |standing, before: &str, after: &str| match tally.of(standing) {
-        0 => String::new(),
-        count => format!("{before}{count} {after}"),
-    };
-    [
-        format!("{}: {} re-checked and holding", counted(tally.total(), "record"), tally.passed()),
-        if_any(Standing::Moved, " (", "moved)"),
-        format!(
-            ", {} failing, {} not re-checked",
-            tally.of(Standing::Fails),
-            tally.of(Standing::NotRechecked)
-        ),
-        if_any(Standing::Error, ", ", "could not be checked"),
-        if_any(Standing::Waived, ", ", "waived"),
-        if_any(Standing::Retracted, ", ", "retracted"),
-    ]
-    .concat()
-}
-
-impl Output {
+impl Output<Format> {
+    /// For a report whose paths are as the user typed them.
     pub(crate) fn print(
         &self,
         out: &mut dyn Write,
         wording: &Wording,
         report: &Report,
     ) -> io::Result<Outcome> {
-        match self.format {
-            Format::Json => json::write_report(out, wording.tool, report)?,
-            Format::Human => print_for_people(out, wording, report)?,
-        }
-        Ok(report.outcome())
+        self.emit(out, |format, sink| format.write(sink, wording, report, Path::new(".")))
+            .map(|()| report.outcome())
     }
 }
 
-/// What failed goes to stdout under the verdict. What could not be checked goes to stderr, and
-/// earns no verdict by itself.
-fn print_for_people(out: &mut dyn Write, wording: &Wording, report: &Report) -> io::Result<()> {
-    let is_failure = |finding: &&Finding| finding.level() != Level::Error;
-    let (failures, errors): (Vec<_>, Vec<_>) = report.findings().into_iter().partition(is_failure);
+impl Format {
+    /// The report's paths start from `folder`.
+    pub(crate) fn write(
+        self,
+        mut sink: Sink<'_>,
+        wording: &Wording,
+        report: &Report,
+        folder: &Path,
+    ) -> io::Result<()> {
+        let locator = Locator::new(folder);
+        let locate = &|file: &Path| locator.locate(file);
+        match self {
+            Self::Json => return json::write_report(sink.out, wording.tool, report),
+            Self::Sarif => return sarif::write(sink.out, wording.tool, report, locate),
+            Self::Junit => return junit::write(sink.out, wording.tool, report, locate),
+            Self::Github => print_verdict(sink.out, wording, report)
+                .and_then(|()| github::write(&mut sink.out, report, locate))?,
+            Self::Human => print_for_people(&mut sink, wording, report)?,
+        }
+        wording
+            .counts
+            .iter()
+            .flat_map(|counts| counts(report))
+            .try_for_each(|line| writeln!(sink.out, "{line}"))
+    }
+}
+
+/// What could not be checked earns no verdict by itself.
+fn print_verdict(out: &mut dyn Write, wording: &Wording, report: &Report) -> io::Result<()> {
+    let has_failure = || report.findings().iter().any(|finding| finding.level() == Level::Failure);
     match wording.verdict {
         Some((subject, pass)) if report.outcome() == Outcome::Holds => {
-            writeln!(out, "{subject}: {pass}")?
+            writeln!(out, "{subject}: {pass}")
         }
-        Some((subject, _)) if !failures.is_empty() => writeln!(out, "{subject}: FAIL")?,
-        _ => {}
+        Some((subject, _)) if has_failure() => writeln!(out, "{subject}: FAIL"),
+        _ => Ok(()),
     }
-    print_findings(out, io::stdout().is_terminal(), "- ", &failures)?;
-    if !errors.is_empty() {
-        out.flush()?;
-        let mut err = io::BufWriter::new(io::stderr());
-        print_findings(&mut err, io::stderr().is_terminal(), "ERROR: ", &errors)?;
-        err.flush()?;
+}
+
+fn print_for_people(sink: &mut Sink<'_>, wording: &Wording, report: &Report) -> io::Result<()> {
+    let (errors, others): (Vec<_>, Vec<_>) =
+        report.findings().into_iter().partition(|finding| finding.level() == Level::Error);
+    print_verdict(sink.out, wording, report)?;
+    print_findings(sink.out, sink.is_stdout && io::stdout().is_terminal(), "- ", &others)?;
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        sink.errors(|out, terminal| print_findings(out, terminal, "ERROR: ", &errors))
     }
-    if let Some(counts) = wording.counts.filter(|_| report.tally().total() > 0) {
-        writeln!(out, "{}", counts(report.tally()))?;
-    }
-    Ok(())
 }
 
 fn print_findings(

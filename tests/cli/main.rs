@@ -4,17 +4,21 @@
 mod adding;
 mod agreement;
 mod amending;
+mod formats;
 mod git;
+mod history;
 mod manual;
 mod own_schema;
 mod policy;
 #[cfg(unix)]
 mod processes;
+mod prose;
 mod quote;
 mod quote_binary;
 mod rechecking;
 mod record_files;
 mod record_rules;
+mod setup;
 mod skill;
 mod snapshots;
 mod support;

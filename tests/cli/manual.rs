@@ -105,7 +105,9 @@ fn every_rule_of_the_gate_is_named_by_a_test() {
 fn transcripts_in_the_manual_are_real() {
     let pages = fs::read_dir(in_repository("docs")).unwrap().map(|page| page.unwrap().path());
     let mut commands = 0;
-    for page in pages.chain([in_repository("README.md")]) {
+    for page in
+        pages.filter(|page| page.extension().unwrap() == "md").chain([in_repository("README.md")])
+    {
         let text = fs::read_to_string(&page).unwrap();
         let project = text.contains("tests/fixtures/project").then(Folder::project);
         let folder = project.as_ref().map_or_else(|| in_repository(""), |project| project.path(""));
@@ -162,6 +164,15 @@ fn shell(command: &str, folder: &std::path::Path) -> crate::support::Run {
     let path =
         format!("{}:{}", binaries.parent().unwrap().display(), std::env::var("PATH").unwrap());
     crate::support::Run::of(
-        assert_cmd::Command::new("sh").args(["-c", command]).env("PATH", path).current_dir(folder),
+        assert_cmd::Command::new("sh")
+            .args(["-c", command])
+            .env("PATH", path)
+            .envs(["AUTHOR", "COMMITTER"].into_iter().flat_map(|who| {
+                [
+                    (format!("GIT_{who}_NAME"), "tests"),
+                    (format!("GIT_{who}_EMAIL"), "tests@shop.example"),
+                ]
+            }))
+            .current_dir(folder),
     )
 }

@@ -9,10 +9,11 @@ use record::files::{self, Layout};
 use record::schema::Schema;
 use record::{Checker, Mode, Settings};
 use time::OffsetDateTime;
+use verdict::format::summary;
 use verdict::{Finding, Outcome, Report, Source};
 
 use crate::args::timestamp;
-use crate::output::{self, Output, Wording};
+use crate::output::{Format, Output, Wording};
 use crate::{Program, RECORD_SCHEMA};
 
 /// Checks evidence records against their schema and the protocol's rules. Opens no source
@@ -36,7 +37,7 @@ pub struct CheckEvidenceRecord {
     #[arg(long, value_name = "RFC3339", value_parser = timestamp)]
     now: Option<OffsetDateTime>,
     #[command(flatten)]
-    output: Output,
+    output: Output<Format>,
 }
 
 impl Program for CheckEvidenceRecord {
@@ -57,7 +58,7 @@ impl Program for CheckEvidenceRecord {
         let wording = Wording {
             tool: "check-evidence-record",
             verdict: Some(("EVIDENCE RECORD", "STRUCTURALLY_VALID")),
-            counts: (layout == Layout::Many).then_some(output::valid),
+            counts: (layout == Layout::Many).then_some(summary::valid),
         };
         self.output.print(out, &wording, &report)
     }

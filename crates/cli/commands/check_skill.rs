@@ -8,7 +8,7 @@ use skill_audit::{integrity, provenance};
 use verdict::{Outcome, Report};
 
 use crate::Program;
-use crate::output::{Output, Wording};
+use crate::output::{Format, Output, Wording};
 
 #[derive(Debug, Args)]
 pub(super) struct Root {
@@ -35,7 +35,7 @@ pub struct CheckSkillIntegrity {
     #[command(flatten)]
     root: Root,
     #[command(flatten)]
-    output: Output,
+    output: Output<Format>,
 }
 
 impl Program for CheckSkillIntegrity {
@@ -59,7 +59,7 @@ pub struct CheckResearchProvenance {
     #[arg(long, value_name = "N", default_value_t = 30)]
     minimum: i64,
     #[command(flatten)]
-    output: Output,
+    output: Output<Format>,
 }
 
 impl Program for CheckResearchProvenance {

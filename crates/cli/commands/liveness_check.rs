@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use clap::Parser;
 use skill_audit::liveness::{self, Line, Section};
-use verdict::format::{json, line};
+use verdict::format::line;
 use verdict::words::inert;
 use verdict::{Outcome, Report};
 
 use super::check_skill::Root;
 use crate::Program;
-use crate::output::{Format, Output};
+use crate::output::{Format, Output, Wording};
 
 /// Checks that the installed skill is there, and that its helper scripts really work
 #[derive(Debug, Parser)]
@@ -24,25 +24,30 @@ pub struct LivenessCheck {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
     #[command(flatten)]
-    output: Output,
+    output: Output<Format>,
 }
 
 impl Program for LivenessCheck {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let root = self.root.path()?;
         let sections = liveness::check(&root, skill_audit::hermes_home().as_deref(), self.timeout);
-        if self.output.format == Format::Human {
-            print_sections(out, &root, &sections)?;
-        }
-        let failure = |line| if let Line::Fail(finding) = line { Some(finding) } else { None };
+        let lines = sections.iter().flat_map(|section| &section.lines);
         let report = Report::of(
-            sections.into_iter().flat_map(|section| section.lines).filter_map(failure).collect(),
+            lines
+                .filter_map(|line| {
+                    if let Line::Fail(finding) = line { Some(finding.clone()) } else { None }
+                })
+                .collect(),
         );
         let verdict = if report.outcome() == Outcome::Holds { "PASS" } else { "FAIL" };
-        match self.output.format {
-            Format::Human => writeln!(out, "\n==== end liveness check: {verdict} ====")?,
-            Format::Json => json::write_report(out, "liveness-check", &report)?,
-        }
+        let wording = Wording { tool: "liveness-check", verdict: None, counts: None };
+        self.output.emit(out, |format, sink| match format {
+            Format::Human => {
+                print_sections(sink.out, &root, &sections)?;
+                writeln!(sink.out, "\n==== end liveness check: {verdict} ====")
+            }
+            _ => format.write(sink, &wording, &report, Path::new(".")),
+        })?;
         Ok(report.outcome())
     }
 }

@@ -4,10 +4,14 @@
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
 pub mod audit;
+mod history;
+pub mod init;
 mod lineage;
 mod numbers;
+pub mod page;
 mod pin;
 mod policy;
+mod prose;
 pub mod question;
 mod recheck;
 mod role;
@@ -24,9 +28,17 @@ pub use role::Role;
 use verdict::{Finding, Rule};
 pub use workspace::{Progress, Workspace};
 
-/// The rules of `onrecord check`, beyond those of `check-evidence-record --strict`.
+/// The rules of `onrecord check`, beyond those of `check-evidence-record --strict`, under headings.
+pub fn rule_groups() -> [(&'static str, Vec<&'static Rule>); 3] {
+    [
+        ("Records against their sources", [audit::RULES, policy::RULES].concat().concat()),
+        ("Records against the base", history::rules::RULES.to_vec()),
+        ("Prose", prose::rules::RULES.to_vec()),
+    ]
+}
+
 pub fn rules() -> Vec<&'static Rule> {
-    [audit::RULES, policy::RULES].concat().concat()
+    rule_groups().into_iter().flat_map(|(_, rules)| rules).collect()
 }
 
 /// Why something could not be done, as a sentence for the user.

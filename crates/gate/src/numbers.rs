@@ -18,19 +18,45 @@ pub(crate) fn evidence_texts<'r>(record: &'r Record<'_>) -> impl Iterator<Item =
     record.evidence.iter().filter(|item| role::counts(item)).flat_map(texts)
 }
 
-/// The numbers of `statement` that are in none of `evidence`.
+/// The numbers that some evidence has.
+pub(crate) struct Known(HashSet<String>);
+
+impl Known {
+    pub(crate) fn in_texts(evidence: impl Iterator<Item = String>) -> Self {
+        Self(
+            evidence
+                .flat_map(|text| tokens(&text).map(|token| value(&text[token])).collect::<Vec<_>>())
+                .collect(),
+        )
+    }
+
+    pub(crate) fn has(&self, number: &str) -> bool {
+        self.0.contains(&value(number))
+    }
+}
+
+/// Where the numbers and versions of a sentence are.
+pub(crate) fn stated(sentence: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(sentence).filter(|token| is_number(sentence, token))
+}
+
+/// The numbers of `claim` that are in none of `evidence`. The 5 of `tox.ini:5` is a place.
 pub(crate) fn unsupported(
-    statement: &str,
+    claim: &str,
     evidence: impl Iterator<Item = String>,
 ) -> Vec<Range<usize>> {
-    let mut stated: Vec<_> =
-        tokens(statement).filter(|token| is_number(statement, token)).collect();
-    if !stated.is_empty() {
-        let of = |text: String| tokens(&text).map(|token| value(&text[token])).collect::<Vec<_>>();
-        let known: HashSet<_> = evidence.flat_map(of).collect();
-        stated.retain(|token| !known.contains(&value(&statement[token.clone()])));
+    let is_line = |number: &Range<usize>| {
+        let word = claim[..number.start].rsplit(char::is_whitespace).next().unwrap_or_default();
+        let file =
+            word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').strip_suffix(':');
+        file.is_some_and(|file| file.contains(['.', '/']) && file.ends_with(char::is_alphabetic))
+    };
+    let mut numbers: Vec<_> = stated(claim).filter(|number| !is_line(number)).collect();
+    if !numbers.is_empty() {
+        let known = Known::in_texts(evidence);
+        numbers.retain(|number| !known.has(&claim[number.clone()]));
     }
-    stated
+    numbers
 }
 
 /// Each whole token that has a digit.
@@ -51,18 +77,13 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// `py311` and the 8 of `UTF-8` are names, and the 5 of `tox.ini:5` is a place.
+/// `py311` and the 8 of `UTF-8` are names.
 fn is_number(text: &str, token: &Range<usize>) -> bool {
     let (before, token) = (&text[..token.start], &text[token.clone()]);
-    let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
-    let in_name = word.strip_suffix('-').is_some_and(|name| name.ends_with(char::is_alphabetic))
+    let in_name = before.strip_suffix('-').is_some_and(|name| name.ends_with(char::is_alphabetic))
         && !token.contains('.');
-    let file = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').strip_suffix(':');
-    let is_line =
-        file.is_some_and(|file| file.contains(['.', '/']) && file.ends_with(char::is_alphabetic));
     value(token).trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
         && !in_name
-        && !is_line
 }
 
 /// A number without what only its spelling adds: `v1.2` is `1.2`, and `1,000ms` is `1000`.

@@ -4,6 +4,8 @@ use record::check::{Check, FileLine};
 use record::{Entailment, Item};
 use verdict::Outcome;
 
+use crate::question;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Support,
@@ -94,7 +96,9 @@ pub(crate) fn same_question(a: &Item<'_>, b: &Item<'_>) -> bool {
         {
             *first == FileLine { line: first.line, ..second.clone() }
         }
-        (first, second) => first.is_some() && first == second,
+        (first, second) => first
+            .zip(second)
+            .is_some_and(|(a, b)| a == b || question::words(a) == question::words(b)),
     };
     same_check && a.working_folder == b.working_folder && a.pinned == b.pinned && a.blob == b.blob
 }

@@ -1,8 +1,9 @@
 //! The root under which records and their sources lie.
 
+use std::collections::HashMap;
 use std::io::{Seek, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use observe::fence::Fence;
 use observe::git::Git;
@@ -33,6 +34,8 @@ pub struct Workspace {
     /// Explains why a text is no record.
     pub(crate) checker: Checker,
     head: OnceLock<Option<GitId>>,
+    /// What git said of each list of paths, since a batch asks about the same ones again and again.
+    ignored: Mutex<HashMap<Vec<PathBuf>, Vec<String>>>,
 }
 
 impl Workspace {
@@ -54,6 +57,7 @@ impl Workspace {
                 Settings { now: OffsetDateTime::now_utc(), mode: Mode::Compatible },
             ),
             head: OnceLock::new(),
+            ignored: Mutex::default(),
         })
     }
 
@@ -130,7 +134,14 @@ impl Workspace {
                     .collect(),
             )
         };
-        if paths.is_empty() { Vec::new() } else { ask().unwrap_or_default() }
+        if paths.is_empty() || self.git.is_none() {
+            return Vec::new();
+        }
+        let mut known = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(paths.iter().map(PathBuf::from).collect())
+            .or_insert_with(|| ask().unwrap_or_default())
+            .clone()
     }
 }
 

@@ -20,7 +20,7 @@ mod test_run;
 mod tree;
 pub mod web;
 
-pub use checks::{quote_in_snapshot, same_words};
+pub use checks::{has_quotation, quote_in_snapshot, same_words};
 pub use document::serve_pdf;
 pub use observation::Observation;
 pub use observer::{Context, Observer, sha256};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::words::shortened;
 use crate::{Level, Outcome, Position, Rule, Span};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
     /// One sentence. It may quote untrusted text, so every format escapes it.
@@ -30,6 +30,14 @@ impl Finding {
 
     pub fn level(&self) -> Level {
         self.relevelled.unwrap_or(self.rule.level)
+    }
+
+    /// Where it starts, and one past where it ends on that line. A whole file has its first column.
+    pub(crate) fn region(&self) -> (Position, Position) {
+        let start = self.span.as_ref().map_or(Position { line: 1, column: 1 }, |span| span.start);
+        let length =
+            self.span.as_ref().map_or(0, |span| span.excerpt[span.marked.clone()].chars().count());
+        (start, Position { column: start.column + length.max(1) as u64, ..start })
     }
 
     /// The message, after the id of its record.

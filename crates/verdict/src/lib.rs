@@ -13,6 +13,6 @@ pub mod words;
 
 pub use finding::Finding;
 pub use outcome::Outcome;
-pub use report::{Report, Standing, Subject, Tally};
+pub use report::{Document, Report, Standing, Subject, Tally};
 pub use rule::{Level, Rule};
 pub use source::{Position, Source, Span};

@@ -28,6 +28,16 @@ pub struct Subject {
     pub standing: Standing,
 }
 
+/// A Markdown file whose citations were checked, and how many of its sentences have one.
+#[derive(Debug)]
+pub struct Document {
+    pub file: PathBuf,
+    pub cited: u64,
+    pub uncited: u64,
+    /// How many `path:line` it has.
+    pub references: u64,
+}
+
 /// How many subjects (records, say) ended in each standing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally([u64; Standing::Retracted as usize + 1]);
@@ -52,6 +62,9 @@ pub struct Report {
     tally: Tally,
     /// Empty where subjects are only counted, so that memory does not grow with their number.
     subjects: Vec<Subject>,
+    /// The files whose subjects were only counted.
+    files: Vec<PathBuf>,
+    documents: Vec<Document>,
 }
 
 impl Report {
@@ -79,6 +92,14 @@ impl Report {
         self.findings.extend(findings);
     }
 
+    pub fn add_file(&mut self, file: PathBuf) {
+        self.files.push(file);
+    }
+
+    pub fn add_document(&mut self, document: Document) {
+        self.documents.push(document);
+    }
+
     /// Adds a finding about the run that is no subject's.
     pub fn note(&mut self, finding: Finding) {
         self.findings.push(finding);
@@ -93,6 +114,8 @@ impl Report {
     pub fn merge(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);
         self.subjects.extend(other.subjects);
+        self.files.extend(other.files);
+        self.documents.extend(other.documents);
         self.tally.0.iter_mut().zip(other.tally.0).for_each(|(ours, theirs)| *ours += theirs);
         self
     }
@@ -108,13 +131,25 @@ impl Report {
         &self.subjects
     }
 
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.documents
+    }
+
     pub fn tally(&self) -> Tally {
         self.tally
     }
 
     /// The one place where a run's exit code is chosen. Checking nothing is not a pass.
     pub fn outcome(&self) -> Outcome {
-        if self.tally.total() == 0 { Outcome::Error } else { Finding::worst(&self.findings) }
+        if self.tally.total() == 0 && self.documents.is_empty() {
+            Outcome::Error
+        } else {
+            Finding::worst(&self.findings)
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Position {
     pub column: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Span {
     pub start: Position,
     /// The text around `start`, within its line.

@@ -10,9 +10,11 @@ pub fn is_disruptive(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` on one line, with every disruptive character written as an escape.
+/// `text` on one line, with every disruptive character written as an escape. So is what a CI
+/// runner would take for a command: `::` at the start, and `##[` or `##vso[` anywhere.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_disruptive) {
+    let is_command = text.trim_start().starts_with("::");
+    if !text.contains(is_disruptive) && !text.contains("##") && !is_command {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());
@@ -23,7 +25,8 @@ pub fn inert(text: &str) -> Cow<'_, str> {
             escaped.push(c);
         }
     }
-    Cow::Owned(escaped)
+    let escaped = escaped.replace("##[", r"##\[").replace("##vso[", r"##vso\[");
+    Cow::Owned(if is_command { escaped.replacen("::", r"\::", 1) } else { escaped })
 }
 
 /// The first `limit` characters of `text`, and an ellipsis if there were more.
@@ -51,5 +54,6 @@ mod tests {
     #[test]
     fn text_cannot_start_a_line_or_drive_a_terminal() {
         assert_eq!(inert("ż\n- \x1b[2J\u{202e}\u{85}"), r"ż\n- \u{1b}[2J\u{202e}\u{85}");
+        assert_eq!(inert(" ::error::a ##[error]b"), r" \::error::a ##\[error]b");
     }
 }

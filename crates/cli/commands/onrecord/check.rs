@@ -1,23 +1,29 @@
-//! `onrecord check`
+//! `onrecord check` and `onrecord report`, which differ only in what they print by default.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::Args;
-use gate::audit::{self, Options};
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+use gate::audit::{self, Audit, Options};
+use gate::page::Markup;
 use time::OffsetDateTime;
 use verdict::Outcome;
+use verdict::format::summary;
 
 use super::Network;
 use crate::args::timestamp;
-use crate::output::{Output, Wording};
+use crate::output::{Format, Output, Wording};
 use crate::progress::Bar;
 
 #[derive(Debug, Args)]
 pub(super) struct Check {
-    /// A record's file or id, a JSON Lines file or a folder [default: .evidence/ in the root]
+    /// A record's file or id, a JSON Lines file, a folder, or Markdown that cites records [default: .evidence/ in the root]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also judge what was done to the records since the merge base with this revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
     /// Fail on warnings, and on what was not re-checked
     #[arg(long)]
     strict: bool,
@@ -30,24 +36,74 @@ pub(super) struct Check {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
-    output: Output,
+    output: Output<View>,
+}
+
+/// The findings in any format, or the page for a reviewer.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum View {
+    Findings(Format),
+    Page(Markup),
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::Findings(Format::default())
+    }
+}
+
+impl ValueEnum for View {
+    fn value_variants<'a>() -> &'a [Self] {
+        use Format::{Github, Human, Json, Junit, Sarif};
+        use View::{Findings, Page};
+        &[
+            Findings(Human),
+            Findings(Json),
+            Findings(Github),
+            Findings(Sarif),
+            Findings(Junit),
+            Page(Markup::Markdown),
+            Page(Markup::Html),
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Findings(format) => format.to_possible_value(),
+            Self::Page(Markup::Markdown) => Some(
+                PossibleValue::new("markdown")
+                    .help("The claims, for a reviewer; the default of `report`"),
+            ),
+            Self::Page(Markup::Html) => {
+                Some(PossibleValue::new("html").help("The same, as one page with a filter"))
+            }
+        }
+    }
 }
 
 impl Check {
-    pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let Self { paths, strict, refetch, now, network, output } = self;
-        let workspace = network.workspace_around(&audit::folder_of(&paths)?)?;
-        let options =
-            Options { paths, now: now.unwrap_or_else(OffsetDateTime::now_utc), strict, refetch };
-        let report = audit::check(&workspace, &options, &Bar::new());
-        output.print(
-            out,
-            &Wording {
-                tool: "onrecord check",
-                verdict: None,
-                counts: Some(crate::output::rechecked),
-            },
-            &report,
-        )
+    pub(super) fn run(self, default: View, out: &mut dyn Write) -> io::Result<Outcome> {
+        let Self { paths, base, strict, refetch, now, network, output } = self;
+        let (workspace, output) =
+            (network.workspace_around(&audit::folder_of(&paths)?)?, output.or(default));
+        let page = output.formats().any(|view| matches!(view, View::Page(_)));
+        let options = Options {
+            paths,
+            now: now.unwrap_or_else(OffsetDateTime::now_utc),
+            strict,
+            refetch,
+            base,
+            page,
+        };
+        let Audit { report, page } = audit::check(&workspace, &options, &Bar::new());
+        let wording =
+            Wording { tool: "onrecord check", verdict: None, counts: Some(summary::rechecked) };
+        output.emit(out, |view, sink| match view {
+            View::Findings(format) => format.write(sink, &wording, &report, workspace.root()),
+            View::Page(markup) => {
+                page.iter().try_for_each(|page| sink.out.write_all(page.render(markup)?.as_bytes()))
+            }
+        })?;
+        Ok(report.outcome())
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod read;
 mod receipts;
+mod setup;
 mod write;
 
 use std::io::{self, Write};
@@ -12,11 +13,14 @@ use std::path::Path;
 
 use clap::{Args, Parser, Subcommand};
 use gate::Workspace;
+use gate::page::Markup;
 use observe::Context;
 use observe::web::Reach;
 use verdict::Outcome;
 
+use self::check::View;
 use super::verify_claim::Question;
+use crate::output::Format;
 use crate::{Program, RECORD_SCHEMA};
 
 /// Makes an AI agent's claims checkable
@@ -35,6 +39,8 @@ enum Command {
     Add(write::Add),
     /// Checks the records, and observes their evidence again
     Check(check::Check),
+    /// Checks as `check` does, and prints the claims for a reviewer
+    Report(check::Check),
     /// Adds evidence for a claim
     Support(write::Support),
     /// Adds evidence against a claim
@@ -51,6 +57,10 @@ enum Command {
     List(read::List),
     /// Prints one record, without checking it
     Show(read::Show),
+    /// Writes a commented policy, and the file that turns the gate on in CI
+    Init(setup::Init),
+    /// Prints a script that completes onrecord's words in a shell
+    Completions { shell: clap_complete::Shell },
     /// Gives a rule's reason and remedy, or lists every rule
     Explain {
         /// The id in brackets at the end of a finding
@@ -68,7 +78,10 @@ impl Program for Onrecord {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         match self.command {
             Command::Add(add) => add.run(out),
-            Command::Check(check) => check.run(out),
+            Command::Check(check) => check.run(View::Findings(Format::Human), out),
+            Command::Report(check) => check.run(View::Page(Markup::Markdown), out),
+            Command::Init(init) => init.run(out),
+            Command::Completions { shell } => setup::completions(shell, out),
             Command::Support(support) => support.run(out),
             Command::Dispute(attach) => attach.run(gate::Role::Dispute, out),
             Command::Falsify(attach) => attach.run(gate::Role::Falsifier, out),

@@ -2,38 +2,34 @@
 
 use std::io::{self, Write};
 
-use clap::Args;
 use gate::write::Receipt;
 use serde_json::json;
 use verdict::Outcome;
 use verdict::format::json;
 use verdict::words::inert;
 
-use crate::output::Plain;
+use crate::output::{Output, Plain, Sink};
 
 /// Raised only when a member is removed or changes its meaning. New members may appear.
 const FORMAT_VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Args)]
-pub(super) struct Receipts {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Plain,
-}
-
-impl Receipts {
-    pub(super) fn print(self, out: &mut dyn Write, receipts: &[Receipt]) -> io::Result<Outcome> {
-        for receipt in receipts {
-            match self.format {
-                Plain::Human => for_people(out, receipt, receipts.len() > 1)?,
-                Plain::Json => json::write_line(&mut *out, &as_json(receipt))?,
-            }
-        }
+impl Output<Plain> {
+    pub(super) fn print_receipts(
+        &self,
+        out: &mut dyn Write,
+        receipts: &[Receipt],
+    ) -> io::Result<Outcome> {
+        self.emit(out, |format, mut sink| {
+            receipts.iter().try_for_each(|receipt| match format {
+                Plain::Human => for_people(&mut sink, receipt, receipts.len() > 1),
+                Plain::Json => json::write_line(&mut sink.out, &as_json(receipt)),
+            })
+        })?;
         Ok(receipts.iter().map(|receipt| receipt.outcome).max().unwrap_or(Outcome::Error))
     }
 }
 
-fn for_people(out: &mut dyn Write, receipt: &Receipt, is_one_of_many: bool) -> io::Result<()> {
+fn for_people(sink: &mut Sink<'_>, receipt: &Receipt, is_one_of_many: bool) -> io::Result<()> {
     let Some((state, file)) = &receipt.written else {
         let id = receipt
             .id
@@ -41,15 +37,14 @@ fn for_people(out: &mut dyn Write, receipt: &Receipt, is_one_of_many: bool) -> i
             .filter(|_| is_one_of_many)
             .map_or(String::new(), |id| format!("{id}: "));
         let why = inert(&format!("{id}{}", receipt.notes.join("; "))).into_owned();
-        out.flush()?;
         return match receipt.outcome {
-            Outcome::Error => writeln!(io::stderr(), "ERROR: {why}"),
-            _ => writeln!(out, "NOTHING WRITTEN  {why}"),
+            Outcome::Error => sink.errors(|out, _| writeln!(out, "ERROR: {why}")),
+            _ => writeln!(sink.out, "NOTHING WRITTEN  {why}"),
         };
     };
     let source = receipt.source.as_deref().unwrap_or_default();
-    writeln!(out, "{}", inert(&format!("{state}  {source}  {}", file.display())))?;
-    receipt.notes.iter().try_for_each(|note| writeln!(out, "- {}", inert(note)))
+    writeln!(sink.out, "{}", inert(&format!("{state}  {source}  {}", file.display())))?;
+    receipt.notes.iter().try_for_each(|note| writeln!(sink.out, "- {}", inert(note)))
 }
 
 /// As `schema/receipt.schema.json` describes it.

@@ -9,8 +9,8 @@ use gate::write::{self, Claim, Manner, Terms};
 use record::check::Check;
 use verdict::Outcome;
 
-use super::receipts::Receipts;
 use super::{Network, batch};
+use crate::output::{Output, Plain};
 use crate::progress::Bar;
 
 #[derive(Debug, Args)]
@@ -36,7 +36,7 @@ pub(super) struct Add {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
-    receipts: Receipts,
+    output: Output<Plain>,
 }
 
 #[derive(Debug, Args)]
@@ -61,13 +61,13 @@ impl Bearing {
 
 impl Add {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let (workspace, receipts) = (self.network.workspace()?, self.receipts);
+        let (workspace, output) = (self.network.workspace()?, self.output.clone());
         let claims = match (&self.batch, &self.check) {
             (Some(file), None) => batch::read(file)?,
             _ => vec![self.into_claim()?],
         };
         let written = write::add(claims, &workspace, &Bar::new());
-        receipts.print(out, &written)
+        output.print_receipts(out, &written)
     }
 
     pub(super) fn into_claim(self) -> io::Result<Claim> {
@@ -105,15 +105,15 @@ pub(super) struct Revise {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
-    receipts: Receipts,
+    output: Output<Plain>,
 }
 
 impl Revise {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let Self { id, claim: text, check, bearing, terms, manner, network, receipts } = self;
+        let Self { id, claim: text, check, bearing, terms, manner, network, output } = self;
         let claim = Claim { id: Some(id), text, check, role: bearing.role(), terms, manner };
         let written = write::revise(claim, &network.workspace()?, &Bar::new());
-        receipts.print(out, &[written])
+        output.print_receipts(out, &[written])
     }
 }
 
@@ -128,7 +128,7 @@ pub(super) struct Attach {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
-    receipts: Receipts,
+    output: Output<Plain>,
 }
 
 impl Attach {
@@ -141,7 +141,7 @@ impl Attach {
             &self.network.workspace()?,
             &Bar::new(),
         );
-        self.receipts.print(out, &[written])
+        self.output.print_receipts(out, &[written])
     }
 }
 
@@ -167,13 +167,13 @@ pub(super) struct Refresh {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
-    receipts: Receipts,
+    output: Output<Plain>,
 }
 
 impl Refresh {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let written = write::refresh(&self.request, &self.network.workspace()?, &Bar::new())?;
-        self.receipts.print(out, &written)
+        self.output.print_receipts(out, &written)
     }
 }
 
@@ -184,12 +184,14 @@ pub(super) struct Retract {
     #[arg(long, value_name = "TEXT")]
     reason: String,
     #[command(flatten)]
-    receipts: Receipts,
+    output: Output<Plain>,
 }
 
 impl Retract {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        self.receipts
-            .print(out, &[write::retract(&self.id, &self.reason, &Network::default().workspace()?)])
+        self.output.print_receipts(
+            out,
+            &[write::retract(&self.id, &self.reason, &Network::default().workspace()?)],
+        )
     }
 }

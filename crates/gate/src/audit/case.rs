@@ -4,6 +4,7 @@ use record::json::{Outline, Problem};
 use record::{Record, Watch};
 use verdict::{Finding, Outcome, Rule, Standing};
 
+use crate::history::History;
 use crate::recheck::Status;
 use crate::store::Stored;
 use crate::{Error, Workspace, role};
@@ -15,7 +16,11 @@ pub(crate) struct Case<'s> {
     pub(crate) id: Option<String>,
     /// `None` if the text is no record. The findings say why.
     pub(crate) record: Option<Record<'s>>,
-    /// It was asked about. Others are judged only for what depends on them.
+    /// What it was at the base, if it was there.
+    pub(crate) at_base: Option<&'s Record<'s>>,
+    /// The base's contrary evidence that it has lost, by index there, and what became of each.
+    pub(crate) dropped: Vec<(usize, Status)>,
+    /// It was asked about, or cited. Others are judged only for what depends on them.
     pub(crate) selected: bool,
     pub(crate) in_store: bool,
     /// For each item, if it was looked at.
@@ -28,7 +33,12 @@ pub(crate) struct Case<'s> {
 }
 
 impl<'s> Case<'s> {
-    pub(crate) fn new(stored: &'s Stored, selected: bool, workspace: &Workspace) -> Self {
+    pub(crate) fn new(
+        stored: &'s Stored,
+        selected: bool,
+        history: Option<&'s History<'s>>,
+        workspace: &Workspace,
+    ) -> Self {
         let (record, mut findings) = stored
             .parse(workspace)
             .map_or_else(|findings| (None, findings), |record| (Some(record), Vec::new()));
@@ -39,6 +49,8 @@ impl<'s> Case<'s> {
         let in_store = stored.file.starts_with(crate::workspace::EVIDENCE);
         Self {
             stored,
+            at_base: history.zip(id.as_deref()).and_then(|(history, id)| history.record(id)),
+            dropped: Vec::new(),
             id,
             record,
             selected,

@@ -52,7 +52,7 @@ static NEVER_HELD: Rule = Rule {
     remedy: "`onrecord revise --pinned` it against a commit that others have, or `onrecord retract` it.",
 };
 
-pub(super) static EVIDENCE_EXPIRED: Rule = Rule {
+static EVIDENCE_EXPIRED: Rule = Rule {
     id: "evidence-expired",
     level: Level::Failure,
     summary: "An item that was not observed again is within its ttl, and within the policy's `max_age`.",
@@ -60,7 +60,7 @@ pub(super) static EVIDENCE_EXPIRED: Rule = Rule {
     remedy: "`onrecord refresh` it, with `--run` for a command or `--refetch` for a URL.",
 };
 
-pub(super) static WATCHED_FILES_CHANGED: Rule = Rule {
+static WATCHED_FILES_CHANGED: Rule = Rule {
     id: "watched-files-changed",
     level: Level::Failure,
     summary: "The files that an item watches are unchanged, unless it was observed again.",
@@ -68,7 +68,7 @@ pub(super) static WATCHED_FILES_CHANGED: Rule = Rule {
     remedy: "`onrecord refresh --run` it, or allow its command in the policy so that every check runs it.",
 };
 
-static COULD_NOT_CHECK: Rule = Rule {
+pub(crate) static COULD_NOT_CHECK: Rule = Rule {
     id: "could-not-check",
     level: Level::Error,
     summary: "Each check that is run gets to its end.",
@@ -107,6 +107,13 @@ pub(super) static SNAPSHOT_ONLY: Rule = Rule {
     reason: "A snapshot is only as good as whoever committed it.",
     remedy: "Pass `--refetch`, say in a nightly run.",
 };
+
+/// Whether a rule says only that evidence is old, and not that it is wrong.
+pub(super) fn is_staleness(rule: &Rule) -> bool {
+    [&EVIDENCE_EXPIRED, &WATCHED_FILES_CHANGED, &OLD_OBSERVATION]
+        .iter()
+        .any(|stale| stale.id == rule.id)
+}
 
 /// Whether an audit looks at this item. Superseded support is history, but contrary evidence that
 /// comes back is news.

@@ -26,7 +26,7 @@ static BROKEN_DEPENDENCY: Rule = Rule {
     level: Level::Failure,
     summary: "No dependency is missing, cyclic, retracted, failing, or CONTRADICTED, INCONCLUSIVE or ERROR.",
     reason: "A claim falls with the one that it was built on.",
-    remedy: "Mend the dependency, or `onrecord revise` this record with another `--depends-on`, or retract it.",
+    remedy: "Mend the dependency, or `onrecord revise` this record with another `--depends-on` or `--standalone`, or retract it.",
 };
 
 static UNCHECKED_DEPENDENCY: Rule = Rule {

@@ -4,8 +4,10 @@ mod case;
 pub(crate) mod claims;
 mod items;
 mod links;
+mod looking;
 mod selection;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,13 +19,15 @@ use verdict::words::counted;
 use verdict::{Finding, Level, Report, Rule, Subject};
 
 pub(crate) use self::case::{Case, Problems};
-pub(crate) use self::items::NOT_RECHECKED;
+pub(crate) use self::items::{COULD_NOT_CHECK, NOT_RECHECKED};
 use self::links::Links;
 use self::selection::Selection;
 pub use self::selection::folder_of;
+use crate::history::rules::UNUSABLE_BASE;
+use crate::history::{self, Base, Comparison, History};
+use crate::page::Page;
 use crate::policy::{Policy, Scales};
 use crate::recheck::{Found, Rechecker, Status};
-use crate::watch::Watcher;
 use crate::workspace::EVIDENCE;
 use crate::{Progress, Workspace};
 
@@ -46,61 +50,151 @@ pub struct Options {
     /// Warnings and "not re-checked" fail.
     pub strict: bool,
     pub refetch: bool,
+    /// The revision with whose merge base the records are compared.
+    pub base: Option<String>,
+    /// Whether to compose the page for a reviewer too.
+    pub page: bool,
 }
 
-pub fn check(workspace: &Workspace, options: &Options, progress: &dyn Progress) -> Report {
-    let mut report = Report::default();
-    let policy = match Policy::of(workspace) {
-        Ok(policy) => policy,
-        Err(finding) => {
-            report.note(*finding);
-            return report;
+#[derive(Debug)]
+pub struct Audit {
+    pub report: Report,
+    pub page: Option<Page>,
+}
+
+pub fn check(workspace: &Workspace, options: &Options, progress: &dyn Progress) -> Audit {
+    try_check(workspace, options, progress).unwrap_or_else(|finding| {
+        let mut report = Report::default();
+        report.note(*finding);
+        Audit {
+            page: options.page.then(|| {
+                Page::new(workspace, options.now, &[], None)
+                    .with_general(&report)
+                    .with_counts(&report)
+            }),
+            report,
         }
+    })
+}
+
+/// An `Err` keeps every record from being checked.
+fn try_check(
+    workspace: &Workspace,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Audit, Box<Finding>> {
+    let policy = Policy::of(workspace)?;
+    let Selection { named, others, places, prose, unread } =
+        Selection::of(workspace, &options.paths);
+    let base = options.base.as_ref().map(|rev| Base::read(workspace, rev, &places)).transpose();
+    let base = base.map_err(|error| {
+        Finding::in_file(&UNUSABLE_BASE, Path::new(EVIDENCE), error.to_string())
+    })?;
+    let (policy, change_of_policy) = match &base {
+        Some(base) => history::policy_for(base, policy)?,
+        None => (policy, None),
     };
-    let Selection { named, others, unread } = Selection::of(workspace, &options.paths);
+    let history = base.as_ref().map(History::of);
+
     let stored = named
         .par_iter()
         .map(|stored| (stored, true))
         .chain(others.par_iter().map(|stored| (stored, false)));
-    let mut cases: Vec<_> =
-        stored.map(|(stored, selected)| Case::new(stored, selected, workspace)).collect();
-
+    let mut cases: Vec<_> = stored
+        .map(|(stored, selected)| Case::new(stored, selected, history.as_ref(), workspace))
+        .collect();
     let links = Links::of(&cases);
-    let needed = links.needed((0..named.len()).collect());
+    for cited in prose.iter().flat_map(|prose| prose.cited_ids()).filter_map(|id| links.named(id)) {
+        cases[cited].selected = true;
+    }
     let rechecker =
         Rechecker { workspace, commands: &policy.commands, refetch: options.refetch, progress };
-    observe(&mut cases, &needed, &rechecker);
-    cases.par_iter_mut().zip(&needed).filter(|(_, needed)| **needed).for_each(|(case, _)| {
-        let Some(record) = case.in_force() else { return };
-        let mut problems = structural_problems(record, &case.stored.file, options.now);
-        items::judge(case, record, &policy, options.now, &mut problems);
-        claims::judge(record, workspace, &mut problems);
-        case.findings = case.place(problems);
-    });
-
     let mut scales = Scales::new(&policy, options.now, options.strict);
+    judge(&mut cases, &links, &rechecker, &policy, options.now, &mut scales);
+
+    let mut report = unread;
+    let mut general: Vec<_> =
+        prose.iter().flat_map(|prose| prose.judge(|id| Some(&cases[links.named(id)?]))).collect();
+    prose.iter().for_each(|prose| report.add_document(prose.counts()));
+    let present: HashSet<_> = cases.iter().filter_map(|case| case.id.as_deref()).collect();
+    let deleted: Vec<_> =
+        history.iter().flat_map(|history| history.deleted(&places, &present)).collect();
+    general.extend(deleted.iter().filter_map(|(file, record)| history::deletion(file, record)));
+    let selected: Vec<_> = cases.iter().filter(|case| case.selected).collect();
+    general.extend(about_the_run(&selected, &report, !deleted.is_empty()));
+    scales.weigh(&mut general);
+    let mut unused = if options.paths.is_empty() && change_of_policy.is_none() {
+        scales.unused_waivers()
+    } else {
+        Vec::new()
+    };
+    scales.weigh(&mut unused);
+    general
+        .into_iter()
+        .chain(unused)
+        .chain(change_of_policy)
+        .for_each(|finding| report.note(finding));
+
+    let since = base
+        .as_ref()
+        .map(|base| (&base.commit, deleted.iter().map(|(_, record)| *record).collect()));
+    let page = options
+        .page
+        .then(|| Page::new(workspace, options.now, &selected, since).with_general(&report));
+    for case in cases.into_iter().filter(|case| case.selected) {
+        let subject =
+            Subject { standing: case.standing(), id: case.id, file: case.stored.file.clone() };
+        report.add_named(subject, case.findings);
+    }
+    Ok(Audit { page: page.map(|page| page.with_counts(&report)), report })
+}
+
+/// Gives each selected case, and each on which one depends, its findings.
+fn judge(
+    cases: &mut [Case<'_>],
+    links: &Links,
+    rechecker: &Rechecker<'_>,
+    policy: &Policy,
+    now: OffsetDateTime,
+    scales: &mut Scales<'_>,
+) {
+    let workspace = rechecker.workspace;
+    let needed = links.needed((0..cases.len()).filter(|&index| cases[index].selected).collect());
+    looking::observe(cases, &needed, rechecker);
+    cases.par_iter_mut().zip(&needed).filter(|(_, needed)| **needed).for_each(|(case, _)| {
+        let Some(record) = &case.record else { return };
+        let mut problems = Problems::new();
+        if record.retracted.is_none() {
+            problems = structural_problems(record, &case.stored.file, now);
+            items::judge(case, record, policy, now, &mut problems);
+            claims::judge(record, workspace, &mut problems);
+        }
+        if let Some(old) = case.at_base.filter(|old| *old != record) {
+            Comparison {
+                old,
+                new: record,
+                statuses: &case.statuses,
+                dropped: &case.dropped,
+                workspace,
+            }
+            .judge(&mut problems);
+        }
+        case.findings = case.place(problems);
+        // Time passes for every pull request alike, and none should fail for another's record.
+        if case.at_base == case.record.as_ref() {
+            let stale =
+                case.findings.iter_mut().filter(|finding| items::is_staleness(finding.rule));
+            stale.for_each(|finding| finding.relevelled = Some(Level::Warning));
+        }
+    });
     for cycle in links.order() {
         for &index in cycle.iter().filter(|&&index| needed[index]) {
-            let linked = cases[index].place(links.judge(&cases, index, &cycle));
+            let linked = cases[index].place(links.judge(cases, index, &cycle));
             let case = &mut cases[index];
             case.findings.extend(linked);
             case.waived = scales.weigh(&mut case.findings);
         }
     }
-    cases.truncate(named.len());
-
-    let mut general = about_the_run(&cases, &unread);
-    if options.paths.is_empty() {
-        general.extend(scales.unused_waivers());
-    }
-    scales.weigh(&mut general);
-    general.into_iter().for_each(|finding| report.note(finding));
-    for case in cases {
-        let subject =
-            Subject { standing: case.standing(), id: case.id, file: case.stored.file.clone() };
-        report.add_named(subject, case.findings);
-    }
-    report.merge(unread)
 }
 
 /// Those of `check-evidence-record --strict`, but for ages, which depend on what was observed.
@@ -112,38 +206,17 @@ pub(crate) fn structural_problems(
     record.problems(file, Settings { now, mode: Mode::Strict { max_age: Duration::MAX } })
 }
 
-/// Fills in each needed case's statuses, and the state of the files that its items watch.
-fn observe(cases: &mut [Case<'_>], needed: &[bool], rechecker: &Rechecker<'_>) {
-    let (mut places, mut examined) = (Vec::new(), Vec::new());
-    // Before any command can write to the work tree.
-    let mut watcher = Watcher::new(rechecker.workspace);
-    for (at, case) in cases.iter().enumerate().filter(|&(at, _)| needed[at]) {
-        let Some(record) = case.in_force() else { continue };
-        for (index, item) in record
-            .evidence
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| items::is_examined(record, index))
-        {
-            let watch = item.watch.as_ref().filter(|_| rechecker.withheld(item).is_some());
-            places.push((at, index, watch.map(|watch| watcher.watch(&watch.globs))));
-            examined.push(item);
-        }
-    }
-    let statuses = rechecker.each(&examined, |_, (status, _), _| status);
-    for ((at, index, watched), status) in places.into_iter().zip(statuses) {
-        (cases[at].statuses[index], cases[at].watched[index]) = (Some(status), watched);
-    }
-}
-
-fn about_the_run(cases: &[Case<'_>], unread: &Report) -> Vec<Finding> {
+fn about_the_run(cases: &[&Case<'_>], so_far: &Report, some_were_deleted: bool) -> Vec<Finding> {
     let Some(first) = cases.first() else {
-        let none = Finding::in_file(
-            &NO_RECORDS,
-            Path::new(EVIDENCE),
-            "there are no records; `onrecord add` writes one",
+        let message = if some_were_deleted {
+            "no records are left"
+        } else {
+            "there are no records; `onrecord add` writes one"
+        };
+        let is_unexplained = so_far.findings().is_empty() && so_far.documents().is_empty();
+        return Vec::from_iter(
+            is_unexplained.then(|| Finding::in_file(&NO_RECORDS, Path::new(EVIDENCE), message)),
         );
-        return Vec::from_iter(unread.findings().is_empty().then_some(none));
     };
     let mut findings = Vec::new();
     if cases.iter().all(|case| case.record.is_some() && case.in_force().is_none()) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use verdict::Report;
 
+use crate::prose::{self, Prose};
 use crate::store::{Store, Stored};
 use crate::workspace::EVIDENCE;
 use crate::{Error, Workspace};
@@ -13,6 +14,9 @@ pub(super) struct Selection {
     pub(super) named: Vec<Stored>,
     /// The rest of the store, on which those may depend.
     pub(super) others: Vec<Stored>,
+    /// The files and folders that were named as holding records, from the root.
+    pub(super) places: Vec<PathBuf>,
+    pub(super) prose: Vec<Prose>,
     /// What kept named records from being read.
     pub(super) unread: Report,
 }
@@ -21,7 +25,13 @@ impl Selection {
     pub(super) fn of(workspace: &Workspace, paths: &[PathBuf]) -> Self {
         let store = Store::open(workspace);
         if paths.is_empty() {
-            return Self { named: store.records, others: Vec::new(), unread: store.unread };
+            return Self {
+                named: store.records,
+                others: Vec::new(),
+                places: vec![EVIDENCE.into()],
+                prose: Vec::new(),
+                unread: store.unread,
+            };
         }
         let by_id = |path: &Path| {
             let (stored, _) =
@@ -30,11 +40,22 @@ impl Selection {
         };
         let paths: Vec<_> =
             paths.iter().map(|path| by_id(path).unwrap_or_else(|| records_at(path))).collect();
-        let Store { records: named, unread } = Store::read(workspace, &paths);
+        let (documents, paths): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| prose::is_markdown(path));
+        let Store { records: named, mut unread } = Store::read(workspace, &paths);
+        let in_root = |path: &Path| path.strip_prefix(workspace.root()).map(Path::to_owned).ok();
+        let mut prose = Vec::new();
+        for document in documents {
+            match Prose::read(&in_root(&document).unwrap_or(document), workspace) {
+                Ok(read) => prose.push(read),
+                Err(finding) => unread.note(*finding),
+            }
+        }
+        let places = paths.iter().filter_map(|path| in_root(path)).collect();
         let files: HashSet<_> = named.iter().map(|stored| &stored.file).collect();
         let others =
             store.records.into_iter().filter(|stored| !files.contains(&stored.file)).collect();
-        Self { named, others, unread }
+        Self { named, others, places, prose, unread }
     }
 }
 

@@ -60,8 +60,9 @@ impl<'p> Scales<'p> {
         let level = match self.policy.rules.get(&RuleId(finding.rule.id.to_owned())) {
             Some(Setting::Off) => return None,
             Some(Setting::Warn) => Level::Warning,
-            Some(Setting::Fail) => Level::Failure,
-            None => finding.level(),
+            // It is the rule that is set, and staleness under `--base` stays a warning.
+            Some(Setting::Fail) if finding.rule.level < Level::Failure => Level::Failure,
+            Some(Setting::Fail) | None => finding.level(),
         };
         let is_doubt = level == Level::Warning || finding.rule.id == NOT_RECHECKED.id;
         Some(if self.strict && is_doubt { Level::Failure } else { level })

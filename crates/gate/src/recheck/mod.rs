@@ -31,7 +31,6 @@ pub(crate) enum Status {
 }
 
 #[derive(Clone, Debug, Default)]
-#[expect(dead_code, reason = "no output shows the place yet")]
 pub(crate) struct Found {
     pub(crate) place: Option<Place>,
     pub(crate) context: Option<String>,

@@ -168,7 +168,7 @@ impl<'a> Draft<'a> {
         if !terms.unknown.is_empty() {
             record.residual_unknowns = terms.unknown.iter().map(text).collect();
         }
-        if !terms.depends_on.is_empty() {
+        if !terms.depends_on.is_empty() || terms.standalone {
             record.depends_on.clone_from(&terms.depends_on);
         }
         (record.state, record.evidence, record.observation_time) =
@@ -229,7 +229,7 @@ impl<'a> Draft<'a> {
         }
         notes.extend(
             workspace
-                .ignored(&[&file])
+                .ignored(&[&Lock::file_for("any")])
                 .pop()
                 .map(|_| "the record itself is git-ignored, so CI will not have it".to_owned()),
         );

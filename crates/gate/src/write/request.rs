@@ -32,6 +32,9 @@ pub struct Terms {
     /// A record that this one rests on. May be repeated
     #[arg(long, value_name = "ID")]
     pub depends_on: Vec<String>,
+    /// Let a revised record depend on no other
+    #[arg(long, conflicts_with = "depends_on")]
+    pub standalone: bool,
     /// What was examined [default: what the check looks at]
     #[arg(long, value_name = "TEXT")]
     pub scope: Option<String>,

@@ -22,7 +22,7 @@ use text::{Charsets, Reader};
 
 pub(crate) use self::command_output::Kept;
 pub(crate) use self::quote::Download;
-pub use self::recall::{quote_in_snapshot, same_words};
+pub use self::recall::{has_quotation, quote_in_snapshot, same_words};
 use crate::observation::{Answer, Evidence};
 use crate::observer::Input;
 use crate::{Error, Observer};

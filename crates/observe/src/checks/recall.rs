@@ -24,6 +24,14 @@ pub fn quote_in_snapshot(check: &Quote, snapshot: &str) -> Observation {
     })
 }
 
+/// Whether `text` says `quotation`, as `quote` would judge. Bare punctuation must be there exactly.
+pub fn has_quotation(text: &str, quotation: &str) -> bool {
+    Quotation::new(quotation).map_or_else(
+        || text.contains(quotation),
+        |quotation| quotation.find(text, &Skeleton::of(text), |_| true).is_ok(),
+    )
+}
+
 /// Whether two passages differ in nothing but typography.
 pub fn same_words(a: &str, b: &str) -> bool {
     let holds = |text: &str, part: &str| {

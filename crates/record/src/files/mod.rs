@@ -88,7 +88,10 @@ fn check_file(checker: &Checker, path: &Path) -> (Report, Layout) {
                 .and_then(|file| check_stream(checker, path, file)),
         )
     };
-    checked.unwrap_or_else(|error| (Report::of(vec![unreadable(name, &error)]), Layout::One))
+    let (mut report, layout) =
+        checked.unwrap_or_else(|error| (Report::of(vec![unreadable(name, &error)]), Layout::One));
+    report.add_file(name.to_owned());
+    (report, layout)
 }
 
 fn check_stream(

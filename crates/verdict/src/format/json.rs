@@ -20,6 +20,16 @@ struct WireReport<'a> {
     findings: Vec<WireFinding<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     records: Vec<WireSubject<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    documents: Vec<WireDocument>,
+}
+
+#[derive(Serialize)]
+struct WireDocument {
+    file: String,
+    sentences_cited: u64,
+    sentences_not_cited: u64,
+    references: u64,
 }
 
 #[derive(Serialize)]
@@ -127,6 +137,16 @@ pub fn write_report(out: impl Write, tool: &str, report: &Report) -> io::Result<
         },
         findings: report.findings().into_iter().map(WireFinding::from).collect(),
         records: report.subjects().iter().map(WireSubject::from).collect(),
+        documents: report
+            .documents()
+            .iter()
+            .map(|document| WireDocument {
+                file: document.file.to_string_lossy().into_owned(),
+                sentences_cited: document.cited,
+                sentences_not_cited: document.uncited,
+                references: document.references,
+            })
+            .collect(),
     };
     write_line(out, &wire)
 }

@@ -14,7 +14,8 @@ pub fn render(finding: &Finding) -> String {
         .into_owned()
 }
 
-pub(super) fn place(finding: &Finding) -> String {
+/// `file:line:column`, or the file alone.
+pub fn place(finding: &Finding) -> String {
     let file = finding.file.display();
     match finding.span.as_ref().map(|span| span.start) {
         Some(Position { line, column }) => format!("{file}:{line}:{column}"),

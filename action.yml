@@ -1,0 +1,53 @@
+name: onrecord
+description: Fails when an evidence record is malformed, overstated, no longer true, or was edited to pass.
+
+inputs:
+  base:
+    description: The revision to compare the records with. By default the pull request's base branch, if there is one.
+    default: ""
+  paths:
+    description: What to check, one on each line. By default .evidence. List that too if you add Markdown files.
+    default: ""
+  strict:
+    description: With true, warnings and evidence that was not re-checked fail.
+    default: "false"
+  refetch:
+    description: With true, web sources are fetched again.
+    default: "false"
+  sarif:
+    description: "With true, the findings go to code scanning too. The job needs `security-events: write`."
+    default: "false"
+
+runs:
+  using: composite
+  steps:
+    - id: version
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/build.sh" digest >>"$GITHUB_OUTPUT"'
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/onrecord/bin
+        key: onrecord-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.digest }}
+    - if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/build.sh" install "$RUNNER_TEMP/onrecord"'
+    # Before any command of the repository's has run, and even if the check then fails.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/onrecord/bin
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+    - id: check
+      shell: bash
+      run: PATH="$RUNNER_TEMP/onrecord/bin:$PATH" "$GITHUB_ACTION_PATH/action/check.sh"
+      env:
+        INPUT_BASE: ${{ inputs.base || github.event.merge_group.base_sha }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_REFETCH: ${{ inputs.refetch }}
+    - if: ${{ !cancelled() && inputs.sarif == 'true' && steps.check.outputs.sarif }}
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.check.outputs.sarif }}
+        category: onrecord

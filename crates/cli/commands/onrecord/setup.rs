@@ -1,0 +1,52 @@
+//! `init` and `completions`.
+
+use std::io::{self, Write};
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+use gate::init::{self, Host, Origin};
+use verdict::Outcome;
+use verdict::words::inert;
+
+use super::{Network, Onrecord};
+
+#[derive(Debug, Args)]
+pub(super) struct Init {
+    /// Write .github/workflows/onrecord.yml
+    #[arg(long)]
+    github: bool,
+    /// Write .gitlab-ci.yml
+    #[arg(long)]
+    gitlab: bool,
+    /// Write .pre-commit-config.yaml
+    #[arg(long)]
+    pre_commit: bool,
+    /// The git URL from which CI is to get onrecord
+    #[arg(long, value_name = "URL")]
+    from: Option<String>,
+    /// The tag or commit to get from there
+    #[arg(long, value_name = "REV", default_value = "main", requires = "from")]
+    rev: String,
+}
+
+impl Init {
+    pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        let chosen = [
+            (self.github, Host::Github),
+            (self.gitlab, Host::Gitlab),
+            (self.pre_commit, Host::PreCommit),
+        ];
+        let hosts: Vec<_> =
+            chosen.into_iter().filter_map(|(is_chosen, host)| is_chosen.then_some(host)).collect();
+        let origin = self.from.map(|url| Origin { url, rev: self.rev });
+        let said = init::init(&Network::default().workspace()?, &hosts, origin.as_ref())?;
+        said.lines().try_for_each(|line| writeln!(out, "{}", inert(line))).map(|()| Outcome::Holds)
+    }
+}
+
+pub(super) fn completions(shell: Shell, out: &mut dyn Write) -> io::Result<Outcome> {
+    // Into memory first, since the generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Onrecord::command(), "onrecord", &mut script);
+    out.write_all(&script).map(|()| Outcome::Holds)
+}

@@ -1,0 +1,45 @@
+//! Decides what an audit looks at, and hands each answer to its case.
+
+use super::{Case, items};
+use crate::history;
+use crate::recheck::Rechecker;
+use crate::watch::Watcher;
+
+/// Fills in each needed case's statuses, and the state of the files that its items watch.
+pub(super) fn observe(cases: &mut [Case<'_>], needed: &[bool], rechecker: &Rechecker<'_>) {
+    let workspace = rechecker.workspace;
+    let needed = || cases.iter().enumerate().filter(|&(at, _)| needed[at]);
+    let (mut examined, mut own, mut dropped) = (Vec::new(), Vec::new(), Vec::new());
+    // Before any command can write to the work tree.
+    let mut watcher = Watcher::new(workspace);
+    for (at, record) in needed().filter_map(|(at, case)| Some((at, case.in_force()?))) {
+        for (index, item) in record
+            .evidence
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| items::is_examined(record, index))
+        {
+            let watch = item.watch.as_ref().filter(|_| rechecker.withheld(item).is_some());
+            own.push((at, index, watch.map(|watch| watcher.watch(&watch.globs))));
+            examined.push(item);
+        }
+    }
+    // Contrary evidence is run as the base has it, whatever has become of it since.
+    for (at, (old, new)) in
+        needed().filter_map(|(at, case)| Some((at, case.at_base.zip(case.record.as_ref())?)))
+    {
+        for index in
+            if old == new { Vec::new() } else { history::dropped_contrary(old, new, workspace) }
+        {
+            dropped.push((at, index));
+            examined.push(&old.evidence[index]);
+        }
+    }
+    let mut statuses = rechecker.each(&examined, |_, (status, _), _| status).into_iter();
+    for ((at, index, watched), status) in own.into_iter().zip(&mut statuses) {
+        (cases[at].statuses[index], cases[at].watched[index]) = (Some(status), watched);
+    }
+    for ((at, index), status) in dropped.into_iter().zip(statuses) {
+        cases[at].dropped.push((index, status));
+    }
+}

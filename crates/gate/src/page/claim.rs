@@ -1,0 +1,194 @@
+//! One claim on the page, with what this run observed apart from what its author asserts.
+
+use observe::Target;
+use record::check::Check;
+use record::{Entailment, Item, State, given};
+use serde::Serialize;
+use verdict::words::shortened;
+use verdict::{Level, Standing};
+
+use super::Remark;
+use crate::audit::Case;
+use crate::recheck::{Found, Status};
+use crate::{Role, question, role, wording};
+
+/// How much of a span is shown, in characters.
+const SPAN: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Rank {
+    Failing,
+    Contested,
+    /// It was not all re-checked, has a warning, or is weak.
+    Unsettled,
+    Holding,
+    Retracted,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Claim {
+    pub(super) rank: Rank,
+    standing: &'static str,
+    id: String,
+    file: String,
+    remarks: Vec<Remark>,
+    /// `None` if the file is no record.
+    record: Option<Statement>,
+}
+
+#[derive(Debug, Serialize)]
+struct Statement {
+    text: String,
+    state: String,
+    tier: String,
+    scope: Option<String>,
+    retracted: Option<String>,
+    unknowns: Vec<String>,
+    depends_on: Vec<String>,
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Serialize)]
+struct Evidence {
+    side: &'static str,
+    source: String,
+    date: Option<String>,
+    quotation: Option<Quotation>,
+    check: Option<String>,
+    /// What this run saw.
+    observed: String,
+    is_confirmed: bool,
+    /// What the record's author says of it.
+    asserted: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Quotation {
+    before: String,
+    span: String,
+    after: String,
+}
+
+impl Claim {
+    pub(super) fn of(case: &Case<'_>) -> Self {
+        let state = case.record.as_ref().map(|record| record.state);
+        let has_warning = case.findings.iter().any(|finding| finding.level() == Level::Warning);
+        let is_settled = matches!(state, Some(State::Supported | State::NotFound)) && !has_warning;
+        let (rank, standing) = match case.standing() {
+            Standing::Fails => (Rank::Failing, "failing"),
+            Standing::Error => (Rank::Failing, "could not be checked"),
+            Standing::Retracted => (Rank::Retracted, "retracted"),
+            Standing::Waived => (Rank::Unsettled, "waived"),
+            Standing::NotRechecked => (Rank::Unsettled, "not re-checked"),
+            Standing::Holds | Standing::Moved => {
+                (if is_settled { Rank::Holding } else { Rank::Unsettled }, "re-checked")
+            }
+        };
+        let is_contested =
+            rank == Rank::Unsettled && matches!(state, Some(State::Conflict | State::Contradicted));
+        let record = case.record.as_ref().map(|record| Statement {
+            text: record.claim.to_string(),
+            state: record.state.to_string(),
+            tier: record.risk_tier.to_string(),
+            scope: given(&record.scope).map(str::to_owned),
+            retracted: record
+                .retracted
+                .as_ref()
+                .map(|retraction| format!("{}: {}", retraction.at, retraction.reason)),
+            unknowns: record.residual_unknowns.iter().map(|unknown| unknown.to_string()).collect(),
+            depends_on: record.depends_on.clone(),
+            evidence: record
+                .evidence
+                .iter()
+                .zip(&case.statuses)
+                .map(|(item, status)| Evidence::of(item, status.as_ref()))
+                .collect(),
+        });
+        let file = case.stored.file.display().to_string();
+        Self {
+            rank: if is_contested { Rank::Contested } else { rank },
+            standing,
+            id: case.id.clone().unwrap_or_else(|| file.clone()),
+            file,
+            remarks: case.findings.iter().map(Remark::of).collect(),
+            record,
+        }
+    }
+}
+
+impl Evidence {
+    fn of(item: &Item<'_>, status: Option<&Status>) -> Self {
+        let found = if let Some(Status::Holds(found)) = status { Some(found) } else { None };
+        let (side, bearing) = match (item.entailment, Role::of(item)) {
+            _ if item.is_superseded() => ("Superseded", "that it no longer counts"),
+            (Entailment::Entails, _) => ("For", "that it bears out the claim"),
+            (Entailment::Partial, _) => ("For, in part", "that it bears out part of the claim"),
+            (Entailment::Contradicts, _) => ("Against", "that it contradicts the claim"),
+            (_, Some(Role::Absence)) if role::counts(item) => {
+                ("For", "that its finding nothing bears out the claim")
+            }
+            (_, Some(Role::Falsifier)) => {
+                ("Counter-search", "that a hit would contradict the claim")
+            }
+            _ => ("Neither", "that it settles nothing"),
+        };
+        let hit = match item.check.as_deref().map(|check| (check, Target::of(check))) {
+            Some((Check::Value(_), _)) => "the file has this value",
+            Some((Check::Count(_) | Check::FileExists(_) | Check::Sha256(_), _)) => {
+                "the check gives this again"
+            }
+            None | Some((Check::Quote(_), _) | (_, Target::Path(_))) => {
+                "the source has these words"
+            }
+            Some(_) => "the check hits; its output was not compared with the recorded one",
+        };
+        let observed = match (status, &item.superseded) {
+            (_, Some(gone)) if item.is_superseded() => {
+                format!("superseded at {}: {}", gone.at, gone.reason)
+            }
+            (Some(Status::Holds(Found { in_snapshot: true, .. })), _) => {
+                "the committed snapshot agrees; the site was not asked".to_owned()
+            }
+            (Some(Status::Holds(_)), _) if item.evidence_span.is_none() => {
+                "the search found nothing".to_owned()
+            }
+            (Some(Status::Holds(_)), _) => hit.to_owned(),
+            (Some(Status::Lapsed { why, .. }), _) => format!("it no longer holds: {why}"),
+            (Some(Status::Withheld(why)), _) => format!("nothing, since {why}"),
+            (Some(Status::Error(why)), _) => format!("nothing, after an error: {why}"),
+            (None, _) => "nothing".to_owned(),
+        };
+        // The words around a span are shown only as this run saw them.
+        let quotation = given(&item.evidence_span).map(|span| {
+            let span = wording::one_line(span);
+            let around = found
+                .and_then(|found| found.context.as_deref()?.split_once(&span))
+                .unwrap_or_default();
+            Quotation {
+                before: around.0.to_owned(),
+                after: around.1.to_owned(),
+                span: shortened(&span, SPAN).into_owned(),
+            }
+        });
+        let basis =
+            given(&item.lineage_basis).filter(|_| item.check.is_none() || item.snapshot.is_some());
+        let place = found.and_then(|found| found.place.as_ref()).filter(|_| item.check.is_some());
+        Self {
+            side,
+            source: place.map_or_else(|| item.location(), |place| place.within(&item.source)),
+            date: given(&item.retrieved_at).map(str::to_owned),
+            quotation,
+            check: item
+                .check
+                .as_deref()
+                .map(|check| question::shell_words(&question::words(check))),
+            observed,
+            is_confirmed: found.is_some() && !item.is_superseded(),
+            asserted: basis.map_or_else(
+                || bearing.to_owned(),
+                |basis| format!("{bearing}; {} ({basis})", item.lineage),
+            ),
+        }
+    }
+}

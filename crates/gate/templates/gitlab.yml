@@ -1,0 +1,16 @@
+onrecord:
+  image: rust:1.95
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0"
+  script:
+    # Outside the checkout, whose cargo settings are the merge request's to choose.
+    - (cd /tmp && cargo install --locked --git %URL% --rev %REV% onrecord)
+    - onrecord check --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --also junit=onrecord.xml --also html=onrecord.html
+  artifacts:
+    when: always
+    expose_as: evidence
+    paths: [onrecord.html]
+    reports:
+      junit: onrecord.xml

@@ -1,0 +1,9 @@
+repos:
+  - repo: local
+    hooks:
+      - id: onrecord
+        name: onrecord check
+        entry: onrecord check
+        language: system
+        always_run: true
+        pass_filenames: false

@@ -1,0 +1,5 @@
+repos:
+  - repo: %URL%
+    rev: "%REV%"
+    hooks:
+      - id: onrecord
