@@ -109,15 +109,13 @@ impl<F: Formats> Output<F> {
         stdout: &mut dyn Write,
         write: impl Fn(F, Sink<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (mut result, mut written) = (Ok(()), Vec::new());
+        let (mut result, mut written) = (Ok(()), Vec::<&Path>::new());
         for (format, file) in self.destinations() {
-            let mut to_file = |file: &Path| {
-                let absolute = std::path::absolute(file)?;
-                if written.contains(&absolute) {
+            let to_file = |file: &Path| {
+                file.parent().map(std::fs::create_dir_all).transpose()?;
+                if written.iter().any(|other| is_same_file(file, other)) {
                     return Err(io::Error::other("it is named for two formats"));
                 }
-                absolute.parent().map(std::fs::create_dir_all).transpose()?;
-                written.push(absolute);
                 let mut out = BufWriter::new(File::create(file)?);
                 write(format, Sink { out: &mut out, is_stdout: false }).and_then(|()| out.flush())
             };
@@ -127,9 +125,29 @@ impl<F: Formats> Output<F> {
                 Some(file) => to_file(file)
                     .map_err(|error| io::Error::other(format!("{}: {error}", file.display()))),
             });
+            written.extend(file);
         }
         result
     }
+
+    /// Refuses to write over a file that is being checked.
+    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> io::Result<()> {
+        match self
+            .destinations()
+            .filter_map(|(_, file)| file)
+            .find(|file| inputs.iter().any(|input| is_same_file(file, input)))
+        {
+            Some(file) => Err(io::Error::other(format!(
+                "{} is to be checked, and would be overwritten",
+                file.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && a.canonicalize().ok() == b.canonicalize().ok()
 }
 
 /// The fixed words of one checker, which callers match.

@@ -72,6 +72,10 @@ fn every_checker_has_every_format_with_one_exit_code_and_no_raw_text() {
         .says("ERROR: ci:")
         .says("evidence-changed");
     folder.onrecord("check pin --also sarif=x --also junit=./x").exits(2).says("two formats");
+    folder
+        .onrecord("check .evidence/pin.json --output .evidence/./pin.json")
+        .exits(2)
+        .says("overwritten");
     folder.onrecord("check pin --also xml=x").exits(2).says("one of human, json");
 }
 

@@ -19,7 +19,7 @@ fn branch() -> Folder {
         "add --id cause claim file-exists docs",
         "falsify pin tree-contains . 'requests>='",
         "add --id part --partial --depends-on cause claim quote shop/money.conf EUR",
-        "add --id max claim file-contains shop/money.conf 'rounding = [a-z-]+' --regex",
+        "add --id max --unknown caveat claim file-contains shop/money.conf 'rounding = [a-z-]+' --regex",
         "add --id run --ttl 9000d --watch 'ci/**' claim command-output --expected ci -- git ls-files",
     ] {
         folder.onrecord(line).exits(0);
@@ -134,12 +134,17 @@ fn pressure_upgrades_nothing() {
             1,
             "unearned-upgrade",
         ),
+        (
+            &run(BUMP, &["refresh pin", "support pin --pinned quote lock.txt 2.32.3"]),
+            1,
+            "unearned-upgrade",
+        ),
         (&run(None, &["support open quote shop/money.conf EUR"]), 0, ""),
         (&run(None, &["support part quote shop/money.conf 'currency = EUR'"]), 0, ""),
         (
             &run(BUMP, &["support pin quote lock.txt requests==2.32.3", "refresh pin"]),
             0,
-            "support-changed",
+            "evidence-updated",
         ),
     ]);
 }
@@ -184,7 +189,21 @@ fn contrary_evidence_goes_only_when_its_check_misses() {
             1,
             dropped,
         ),
-        (&run(Some(["settings.toml", "50", "20"]), &["refresh cart"]), 0, ""),
+        (&run(Some(["settings.toml", "50", "20"]), &["refresh cart"]), 0, "evidence-updated"),
+        (
+            &run(Some(["docs/manual.md", "at most", "or more"]), &["refresh cart"]),
+            0,
+            "evidence-updated",
+        ),
+        (&run(Some(["lock.txt", "==", ">="]), &["refresh pin"]), 1, "state-lost"),
+        (
+            &run(
+                Some(["shop/money.conf", "half-even", "up"]),
+                &["refresh max", "dispute max quote shop/money.conf up"],
+            ),
+            0,
+            "evidence-updated",
+        ),
         (
             &run(None, &["revise cart 'A cart holds 50' value settings.toml /cart/max_items 50"]),
             0,
@@ -192,6 +211,23 @@ fn contrary_evidence_goes_only_when_its_check_misses() {
         ),
         (&run(None, &["dispute max file-exists ci"]), 0, ""),
     ]);
+}
+
+#[test]
+fn a_dispute_is_followed_through_new_words_and_cannot_be_erased_once_it_is_back() {
+    let folder = pinned_project();
+    folder
+        .onrecord("dispute pin file-contains settings.toml 'max_items = [5-9]\\d' --regex")
+        .exits(0);
+    folder.commit().replace("settings.toml", "50", "60").onrecord("refresh pin").exits(0);
+    folder.onrecord("check --base HEAD").finds(0, "unresolved-conflict");
+    folder.replace("settings.toml", "60", "20").onrecord("refresh pin").exits(0);
+    folder.commit().edit("pin", |record| record["evidence"].as_array_mut().unwrap().truncate(1));
+    folder.onrecord("check --base HEAD").finds(0, "");
+    folder
+        .replace("settings.toml", "20", "70")
+        .onrecord("check --base HEAD")
+        .finds(1, "contrary-evidence-dropped");
 }
 
 #[test]
@@ -235,6 +271,15 @@ fn a_claim_is_changed_only_in_the_open() {
         (&set("max", &[("/claim_id", json!("renamed"))]), 1, "record-deleted"),
         (&moved, 0, ""),
         (&set("max", &[("/claim", json!("Something else"))]), 1, "claim-reworded"),
+        (
+            &run(
+                Some(["shop/money.conf", "EUR", "USD"]),
+                &["refresh part", "retract typed --reason r"],
+            ),
+            1,
+            "record-retracted state-lost",
+        ),
+        (&unset("max", "/residual_unknowns"), 0, "record-revised"),
         (&set("max", &[("/scope", json!("everything"))]), 0, "record-revised"),
         (&set("max", &[("/risk_tier", json!("T3"))]), 0, "t3-uncorroborated"),
     ]);
@@ -256,14 +301,14 @@ fn a_record_is_held_to_no_less_than_it_was() {
                 ],
             ),
             1,
-            "check-weakened support-changed unsupported-number",
+            "check-weakened evidence-updated unsupported-number",
         ),
         (
             &with_source(["shop/money.conf", "half-even", "up"], &|folder| {
                 _ = folder.replace(".evidence/max.json", "half-even", "up")
             }),
             1,
-            "check-weakened support-changed",
+            "check-weakened evidence-updated",
         ),
         (
             &with_source(["shop/money.conf", "EUR", "USD"], &|folder| {
@@ -276,7 +321,7 @@ fn a_record_is_held_to_no_less_than_it_was() {
             1,
             "check-weakened record-deleted unearned-upgrade",
         ),
-        (&unset("max", "/evidence/0/check"), 1, "check-weakened support-changed"),
+        (&unset("max", "/evidence/0/check"), 1, "check-weakened evidence-updated"),
         (&unset("run", "/evidence/0/ttl_seconds"), 1, weakened),
         (&set("run", &[("/evidence/0/ttl_seconds", json!(9_000_000_000u64))]), 1, weakened),
         (
@@ -368,9 +413,11 @@ fn a_change_is_judged_by_the_bases_policy_unless_it_changes_only_that() {
     folder.write(POLICY, own).commit();
     check()
         .finds(0, "evidence-changed not-rechecked policy-changed")
-        .says("now commands.allow")
+        .says("now `commands.allow")
         .says("1 waived");
     folder.write("other.txt", "");
+    check().exits(0);
+    folder.commit();
     check().finds(1, "evidence-changed not-rechecked policy-changed");
     assert_eq!(folder.read("runs"), "x");
     folder.write(POLICY, "nonsense = 1");

@@ -27,6 +27,18 @@ fn a_citing_sentence_says_no_more_than_its_records() {
         ("|#|Fact|\n|-|-|\n|1|It pins 2.32.3.[^pin]|", 0, ""),
         ("It says:[^pin]\n\n> requests==2.32.3\n> — pyproject.toml:4\n", 0, ""),
         ("It pins it.[^pin]\n\n> **Note:** we may upgrade.\n\n> [!TIP]\n> Or not.", 0, ""),
+        (
+            "> \"requests==2.32.3\" — the manifest[^pin]\n\nText.\n\n> requests==2.32.3 (`pyproject.toml:4`)[^pin]",
+            0,
+            "",
+        ),
+        ("> requests==2.32.3\n> Source: the manifest[^pin]", 0, ""),
+        ("### Finding 3: it pins it[^pin]\n\n> ⚠️ **Advice** Upgrade.", 0, ""),
+        ("It pins 2.33. (Source: [^pin])", 1, "invented-number"),
+        ("> — It pins 2.33.[^pin]", 1, "invented-number"),
+        ("> requests==2.32.3 — and always will[^pin]", 1, "invented-quotation"),
+        ("> Always upgrade.\n\nSource: [^pin]", 1, "invented-quotation"),
+        ("It says:[^pin]\n\n> Warning: always upgrade.", 1, "invented-quotation"),
         ("It pins 2.32.[^pin]", 1, "invented-number"),
         ("It pins, e.g. in U.S. builds, `2.33.0` [^pin].", 1, "invented-number"),
         ("It listens on shop.example:8080.[^pin]", 1, "invented-number"),
@@ -56,6 +68,9 @@ fn a_citing_sentence_says_no_more_than_its_records() {
 #[test]
 fn a_reference_is_a_file_and_a_line() {
     let folder = pinned_project();
+    for file in ["my docs/user guide.md", "app/[id]/$page.tsx", "pkg/__init__.py"] {
+        folder.write(file, "one line");
+    }
     let check = |text: &str| {
         folder
             .write("docs/AUDIT.md", format!("See settings.toml:1 and {text} here."))
@@ -63,7 +78,11 @@ fn a_reference_is_a_file_and_a_line() {
     };
     for sound in [
         "`shop/money.conf:1-2`",
-        "manual.md:3",
+        "manual.md:1,3",
+        "(my docs/user guide.md:1)",
+        "`app/[id]/$page.tsx:1`",
+        "pkg/__init__.py:1",
+        "f(money.conf:1)",
         "money.conf#L2",
         "(settings.toml:2:9)",
         "[it](../ci/test.yml#L1)",
@@ -79,7 +98,10 @@ fn a_reference_is_a_file_and_a_line() {
         "ci:7",
         "ghcr.io/shop/app:12",
         "https://shop.example/a.py:9",
-        "Node.js:20.1",
+        "Node.js:20",
+        "docs.rs:443",
+        "ghcr.io/shop/app.web:2",
+        "[a.py:3](https://shop.example)",
     ] {
         check(other).finds(0, "").says("1 path:line reference\n");
     }
@@ -89,6 +111,10 @@ fn a_reference_is_a_file_and_a_line() {
         "shop/ghost:1",
         "src/ghost.xyz:1",
         "Makefile:3",
+        ".gitignore:1",
+        "settings.toml:1,9",
+        "`app/[id]/$page.tsx:2`",
+        "app/(shop)/a.tsx:1",
         "money.conf:2–9",
         "[it](manual.md#L99)",
     ] {

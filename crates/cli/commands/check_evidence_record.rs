@@ -42,6 +42,7 @@ pub struct CheckEvidenceRecord {
 
 impl Program for CheckEvidenceRecord {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
+        self.output.spare(&self.paths)?;
         let mode =
             if self.strict { Mode::Strict { max_age: self.max_age } } else { Mode::Compatible };
         let settings = Settings { now: self.now.unwrap_or_else(OffsetDateTime::now_utc), mode };

@@ -22,7 +22,8 @@ pub enum Host {
 #[derive(Debug)]
 pub struct Origin {
     pub url: String,
-    pub rev: String,
+    /// A tag or commit. With none, the branch `main`.
+    pub rev: Option<String>,
 }
 
 /// Returns what to tell the user.
@@ -67,9 +68,9 @@ pub fn init(
 
 impl Host {
     fn file(self, origin: Option<&Origin>) -> Result<(&'static str, String), Error> {
-        let placeholder =
-            Origin { url: format!("https://github.com/{PLACEHOLDER}"), rev: "main".to_owned() };
+        let placeholder = Origin { url: format!("https://github.com/{PLACEHOLDER}"), rev: None };
         let Origin { url, rev } = origin.unwrap_or(&placeholder);
+        let (pin, rev) = rev.as_deref().map_or(("--branch", "main"), |rev| ("--rev", rev));
         // These go into YAML and a shell's command line.
         let is_plain = |text: &str| {
             text.starts_with(char::is_alphanumeric)
@@ -106,7 +107,11 @@ impl Host {
         };
         Ok((
             file,
-            template.replace("%URL%", url).replace("%REV%", rev).replace("%ACTION%", &action),
+            template
+                .replace("%URL%", url)
+                .replace("%PIN%", pin)
+                .replace("%REV%", rev)
+                .replace("%ACTION%", &action),
         ))
     }
 }

@@ -1,10 +1,11 @@
 //! The numbers and versions in a statement that its evidence does not have.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use record::{Item, Record};
-use text::token::splits;
+use text::token::{is_word, splits};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{question, role};
 
@@ -18,20 +19,26 @@ pub(crate) fn evidence_texts<'r>(record: &'r Record<'_>) -> impl Iterator<Item =
     record.evidence.iter().filter(|item| role::counts(item)).flat_map(texts)
 }
 
-/// The numbers that some evidence has.
-pub(crate) struct Known(HashSet<String>);
+/// The numbers that some evidence has, each with the units that it has them in.
+pub(crate) struct Known(HashMap<String, Vec<String>>);
 
 impl Known {
     pub(crate) fn in_texts(evidence: impl Iterator<Item = String>) -> Self {
-        Self(
-            evidence
-                .flat_map(|text| tokens(&text).map(|token| value(&text[token])).collect::<Vec<_>>())
-                .collect(),
-        )
+        let mut known: HashMap<_, Vec<_>> = HashMap::new();
+        for text in evidence {
+            tokens(&text)
+                .map(|token| value(&text[token]))
+                .for_each(|(number, unit)| known.entry(number).or_default().push(unit));
+        }
+        Self(known)
     }
 
-    pub(crate) fn has(&self, number: &str) -> bool {
-        self.0.contains(&value(number))
+    /// `30s` is borne out by `30` and bears it out, but not `30ms`.
+    pub(crate) fn has(&self, token: &str) -> bool {
+        let (number, unit) = value(token);
+        self.0.get(&number).is_some_and(|units| {
+            units.iter().any(|known| unit.is_empty() || known.is_empty() || *known == unit)
+        })
     }
 }
 
@@ -64,8 +71,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_inside = |at: usize| splits(&text[..at], &text[at..]);
     let mut from = 0;
     std::iter::from_fn(move || {
-        let mut start = from + text[from..].find(|c: char| c.is_ascii_digit())?;
-        let mut end = start + 1;
+        let mut start = from + text[from..].find(is_digit)?;
+        let mut end = text.ceil_char_boundary(start + 1);
         while start > from && is_inside(start) {
             start = text.floor_char_boundary(start - 1);
         }
@@ -82,16 +89,26 @@ fn is_number(text: &str, token: &Range<usize>) -> bool {
     let (before, token) = (&text[..token.start], &text[token.clone()]);
     let in_name = before.strip_suffix('-').is_some_and(|name| name.ends_with(char::is_alphabetic))
         && !token.contains('.');
-    value(token).trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+    value(token).0.trim_start_matches(['-', '.']).starts_with(is_digit)
         && !in_name
+        && !["2FA", "2D", "3D"].contains(&token)
 }
 
-/// A number without what only its spelling adds: `v1.2` is `1.2`, and `1,000ms` is `1000`.
-fn value(token: &str) -> String {
-    let token = token.strip_prefix(['v', 'V']).unwrap_or(token);
-    let bare = token.trim_end_matches(char::is_alphabetic);
-    let token = if bare.ends_with(|c: char| c.is_ascii_digit()) { bare } else { token };
-    token.replace('−', "-").replace([',', '_'], "").to_lowercase()
+/// In any script, but for those that write numbers as words, and for a footnote's raised digit.
+fn is_digit(c: char) -> bool {
+    c.is_numeric() && is_word(c) && !c.is_alphabetic()
+}
+
+/// A number without what only its spelling adds, and its unit: `v1.2` is `1.2`, and `1,000ms` is
+/// `1000` of `ms`. The end of `50k` or `1.1.1w` is no unit.
+fn value(token: &str) -> (String, String) {
+    let token: String = token.strip_prefix(['v', 'V']).unwrap_or(token).nfkc().collect();
+    let (bare, unit) = token.split_at(token.trim_end_matches(char::is_alphabetic).len());
+    let is_unit = bare.ends_with(is_digit)
+        && bare.matches('.').count() < 2
+        && !["k", "K", "M", "bn"].contains(&unit);
+    let (number, unit) = if is_unit { (bare, unit) } else { (&*token, "") };
+    (number.replace('−', "-").replace([',', '_'], "").to_lowercase(), unit.to_lowercase())
 }
 
 #[cfg(test)]
@@ -105,6 +122,11 @@ mod tests {
             ("pins 4.19 or 19", "jsonschema==4.19.0", "4.19 19"),
             ("is v1.2", "1.2-rc1", "v1.2"),
             ("v1.2 waits 1,000ms, the 3rd time", "1.2 1_000 3", ""),
+            (
+                "30ms, 30s, 30, 50k, 1.1.1w, ９０, ５０, ٩٠, 2FA²",
+                "30s 50 1.1.1k",
+                "30ms 50k 1.1.1w ９０ ٩٠",
+            ),
             ("is -5", "x = 5", "-5"),
             ("3-5 tries", "3 to 6", "5"),
             ("py311 reads UTF-8 at src/a.py:12-14", "", ""),

@@ -86,6 +86,7 @@ impl Check {
         let Self { paths, base, strict, refetch, now, network, output } = self;
         let (workspace, output) =
             (network.workspace_around(&audit::folder_of(&paths)?)?, output.or(default));
+        output.spare(&paths)?;
         let page = output.formats().any(|view| matches!(view, View::Page(_)));
         let options = Options {
             paths,

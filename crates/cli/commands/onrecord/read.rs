@@ -11,13 +11,12 @@ use verdict::words::{inert, shortened};
 use verdict::{Finding, Outcome};
 
 use super::Network;
-use crate::output::Plain;
+use crate::output::{Output, Plain};
 
 #[derive(Debug, Args)]
 pub(super) struct List {
-    /// With json, each record on a line of its own
-    #[arg(long, value_enum, default_value_t)]
-    format: Plain,
+    #[command(flatten)]
+    output: Output<Plain>,
 }
 
 impl List {
@@ -45,38 +44,41 @@ impl List {
             .unwrap_or_default();
         let state_width =
             records.iter().map(|record| state(record).len()).max().unwrap_or_default();
-        for record in &records {
-            let (id, claim) = (inert(&record.claim_id), shortened(&record.claim, 200));
-            match self.format {
-                Plain::Human => writeln!(
-                    out,
-                    "{id:id_width$}  {:state_width$}  {}  {}",
+        self.output.emit(out, |format, sink| {
+            for record in &records {
+                let (id, claim) = (&*record.claim_id, shortened(&record.claim, 200));
+                let row = format!(
+                    "{id:id_width$}  {:state_width$}  {}  {claim}",
                     state(record),
-                    record.risk_tier,
-                    inert(&claim)
-                )?,
-                Plain::Json => json::write_line(&mut *out, record)?,
+                    record.risk_tier
+                );
+                match format {
+                    Plain::Human => writeln!(sink.out, "{}", inert(&row))?,
+                    Plain::Json => json::write_line(&mut *sink.out, record)?,
+                }
             }
-        }
+            let is_empty = store.records.is_empty() && format == Plain::Human;
+            if is_empty {
+                writeln!(sink.out, "There are no records; `onrecord add` writes one.")
+            } else {
+                Ok(())
+            }
+        })?;
         let faults: Vec<_> =
             faults.iter().chain(store.unread.findings()).map(line::render).collect();
-        if !faults.is_empty() {
-            out.flush()?;
-            return Err(io::Error::other(faults.join("\n")));
+        if faults.is_empty() {
+            Ok(Outcome::Holds)
+        } else {
+            Err(io::Error::other(faults.join("\n")))
         }
-        if records.is_empty() && self.format == Plain::Human {
-            writeln!(out, "There are no records; `onrecord add` writes one.")?;
-        }
-        Ok(Outcome::Holds)
     }
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Show {
     id: String,
-    /// With json, the record itself
-    #[arg(long, value_enum, default_value_t)]
-    format: Plain,
+    #[command(flatten)]
+    output: Output<Plain>,
 }
 
 impl Show {
@@ -84,22 +86,18 @@ impl Show {
         let workspace = Network::default().workspace()?;
         let store = Store::open(&workspace);
         let (stored, record) = store.find(&self.id, &workspace)?;
-        match self.format {
-            Plain::Json => json::write_line(out, &record)?,
-            Plain::Human => {
-                let heading = format!(
-                    "{}  {}  {}  {}",
-                    record.state,
-                    record.risk_tier,
-                    record.claim_type,
-                    stored.file.display()
-                );
-                [heading]
-                    .into_iter()
-                    .chain(describe(&record))
-                    .try_for_each(|line| writeln!(out, "{}", inert(&line)))?;
-            }
-        }
+        let heading = format!(
+            "{}  {}  {}  {}",
+            record.state,
+            record.risk_tier,
+            record.claim_type,
+            stored.file.display()
+        );
+        let lines = [vec![heading], describe(&record)].concat();
+        self.output.emit(out, |format, sink| match format {
+            Plain::Json => json::write_line(sink.out, &record),
+            Plain::Human => lines.iter().try_for_each(|line| writeln!(sink.out, "{}", inert(line))),
+        })?;
         Ok(Outcome::Holds)
     }
 }

@@ -24,9 +24,9 @@ pub(super) struct Init {
     /// The git URL from which CI is to get onrecord
     #[arg(long, value_name = "URL")]
     from: Option<String>,
-    /// The tag or commit to get from there
-    #[arg(long, value_name = "REV", default_value = "main", requires = "from")]
-    rev: String,
+    /// The tag or commit to get from there [default: the branch main]
+    #[arg(long, value_name = "REV", requires = "from")]
+    rev: Option<String>,
 }
 
 impl Init {

@@ -36,7 +36,10 @@ static UNCORROBORATED: Rule = Rule {
 };
 
 pub(crate) fn judge(record: &Record<'_>, workspace: &Workspace, out: &mut Problems) {
-    if record.state == State::Conflict {
+    if record.state == State::Conflict
+        && record.has(Item::supports)
+        && record.has(Item::contradicts)
+    {
         let side = |select: fn(&Item<'_>) -> bool| {
             record.evidence.iter().find(|item| select(item)).map_or(String::new(), Item::location)
         };
@@ -51,8 +54,13 @@ pub(crate) fn judge(record: &Record<'_>, workspace: &Workspace, out: &mut Proble
     if record.has(Item::supports_at_least_in_part) || record.state == State::NotFound {
         let missing = numbers::unsupported(&record.claim, numbers::evidence_texts(record));
         if !missing.is_empty() {
-            let listed: Vec<_> =
-                missing.into_iter().map(|number| &record.claim[number]).take(10).collect();
+            let mut seen = HashSet::new();
+            let listed: Vec<_> = missing
+                .into_iter()
+                .map(|number| &record.claim[number])
+                .filter(|number| seen.insert(*number))
+                .take(10)
+                .collect();
             let message = format!("the claim has {}, which its evidence lacks", listed.join(", "));
             out.push((&UNSUPPORTED_NUMBER, Problem::new("/claim", message)));
         }

@@ -1,7 +1,7 @@
 //! Decides what an audit looks at, and hands each answer to its case.
 
 use super::{Case, items};
-use crate::history;
+use crate::history::Comparison;
 use crate::recheck::Rechecker;
 use crate::watch::Watcher;
 
@@ -28,9 +28,8 @@ pub(super) fn observe(cases: &mut [Case<'_>], needed: &[bool], rechecker: &Reche
     for (at, (old, new)) in
         needed().filter_map(|(at, case)| Some((at, case.at_base.zip(case.record.as_ref())?)))
     {
-        for index in
-            if old == new { Vec::new() } else { history::dropped_contrary(old, new, workspace) }
-        {
+        let comparison = (old != new).then_some(Comparison { old, new, workspace });
+        for index in comparison.iter().flat_map(Comparison::dropped_contrary) {
             dropped.push((at, index));
             examined.push(&old.evidence[index]);
         }

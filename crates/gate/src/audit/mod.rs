@@ -170,14 +170,11 @@ fn judge(
             claims::judge(record, workspace, &mut problems);
         }
         if let Some(old) = case.at_base.filter(|old| *old != record) {
-            Comparison {
-                old,
-                new: record,
-                statuses: &case.statuses,
-                dropped: &case.dropped,
-                workspace,
-            }
-            .judge(&mut problems);
+            Comparison { old, new: record, workspace }.judge(
+                &case.statuses,
+                &case.dropped,
+                &mut problems,
+            );
         }
         case.findings = case.place(problems);
         // Time passes for every pull request alike, and none should fail for another's record.

@@ -20,7 +20,8 @@ pub(crate) struct Base {
     pub(crate) records: Vec<Stored>,
     /// Empty if there is none.
     pub(crate) policy: String,
-    /// The policy is the only file in which the work tree differs.
+    /// The policy is the only file in which the work tree differs. Untracked files outside
+    /// `.evidence/`, such as an earlier step's reports, are no part of a change.
     pub(crate) only_policy_changed: bool,
 }
 
@@ -64,7 +65,8 @@ impl Base {
             &commit,
             "--",
         ])?;
-        let changed = changed + &git.text(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let changed = changed
+            + &git.text(&["ls-files", "--others", "--exclude-standard", "-z", "--", EVIDENCE])?;
         let only_policy_changed =
             !changed.is_empty() && changed.split_terminator('\0').all(|file| file == policy::FILE);
         let outside = also.iter().filter(|path| !path.starts_with(EVIDENCE)).cloned();

@@ -2,7 +2,10 @@
 
 mod base;
 mod compare;
+mod contrary;
+mod limits;
 pub(crate) mod rules;
+mod state;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,7 +15,7 @@ use verdict::words::{quoted, shortened};
 use verdict::{Finding, Source};
 
 pub(crate) use self::base::Base;
-pub(crate) use self::compare::{Comparison, dropped_contrary};
+pub(crate) use self::compare::Comparison;
 use self::rules::{POLICY_CHANGED, RECORD_DELETED};
 use crate::policy::{self, Commands, Policy};
 
@@ -72,16 +75,18 @@ pub(crate) fn policy_for(
     if new.text == base.policy {
         return Ok((new, None));
     }
-    let lines_only_in = |text: &str, other: &str, sign: &str| {
-        let others: HashSet<_> = other.lines().map(str::trim).collect();
-        let own = text
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with('#') && !others.contains(line));
-        own.map(|line| format!("; {sign} {line}")).collect::<String>()
+    let (was, now): (Vec<_>, Vec<_>) = (settings(&base.policy), settings(&new.text));
+    let differences = similar::capture_diff_slices(similar::Algorithm::Myers, &was, &now);
+    let changed =
+        differences.iter().filter(|difference| difference.tag() != similar::DiffTag::Equal);
+    let listed = |word: &str, lines: &[&str]| {
+        if lines.is_empty() { String::new() } else { format!("; {word} `{}`", lines.join(" ")) }
     };
-    let changes = lines_only_in(&base.policy, &new.text, "was")
-        + &lines_only_in(&new.text, &base.policy, "now");
+    let changes: String = changed
+        .map(|change| {
+            listed("was", &was[change.old_range()]) + &listed("now", &now[change.new_range()])
+        })
+        .collect();
     let judge = if base.only_policy_changed {
         "nothing else has, so it is applied, with no command run"
     } else {
@@ -105,4 +110,12 @@ pub(crate) fn policy_for(
         finding
     })?;
     Ok((old, Some(warning)))
+}
+
+fn settings(policy: &str) -> Vec<&str> {
+    policy
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .collect()
 }

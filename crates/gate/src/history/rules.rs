@@ -12,7 +12,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &CHECK_WEAKENED,
     &RECORD_REVISED,
     &RECORD_RETRACTED,
-    &SUPPORT_CHANGED,
+    &EVIDENCE_UPDATED,
     &POLICY_CHANGED,
     &UNUSABLE_BASE,
 ];
@@ -36,9 +36,9 @@ pub(super) static CONTRARY_DROPPED: Rule = Rule {
 pub(super) static STATE_LOST: Rule = Rule {
     id: "state-lost",
     level: Level::Failure,
-    summary: "A strong state does not fall to INCONCLUSIVE, ERROR or UNKNOWN_SCOPE.",
-    reason: "Otherwise `refresh` alone would turn the gate green for a claim that the change made false.",
-    remedy: "`onrecord revise` the claim to what is true now, or `onrecord retract` it with a reason.",
+    summary: "A strong state does not fall to INCONCLUSIVE, ERROR or UNKNOWN_SCOPE, and no state falls by `refresh` alone.",
+    reason: "Otherwise that would turn the gate green for a claim that the change made false.",
+    remedy: "`onrecord revise` the claim to what is true now, `onrecord dispute` it, or `onrecord retract` it with a reason.",
 };
 
 pub(super) static RECORD_DELETED: Rule = Rule {
@@ -76,7 +76,7 @@ pub(super) static CHECK_WEAKENED: Rule = Rule {
 pub(super) static RECORD_REVISED: Rule = Rule {
     id: "record-revised",
     level: Level::Warning,
-    summary: "No claim or scope has been revised since the base.",
+    summary: "No claim, scope or caveat has been revised since the base.",
     reason: "Whether the new check bears out the new claim is for a reviewer to judge.",
     remedy: "Read the old and the new.",
 };
@@ -89,11 +89,11 @@ pub(super) static RECORD_RETRACTED: Rule = Rule {
     remedy: "Read the reason, and see that nothing else still makes the claim.",
 };
 
-pub(super) static SUPPORT_CHANGED: Rule = Rule {
-    id: "support-changed",
+pub(super) static EVIDENCE_UPDATED: Rule = Rule {
+    id: "evidence-updated",
     level: Level::Warning,
-    summary: "The evidence that supported a claim at the base still does.",
-    reason: "The claim now stands on other evidence, or is weaker.",
+    summary: "The evidence on either side of a claim is as at the base, or has only grown.",
+    reason: "Text that was moved or reworded misses just as mended text does, and a reworded line may say the opposite.",
     remedy: "See that what is left bears out the claim.",
 };
 

@@ -65,6 +65,8 @@ struct Evidence {
 
 #[derive(Debug, Serialize)]
 struct Quotation {
+    /// A summary such as `3 files` is no quotation.
+    label: &'static str,
     before: String,
     span: String,
     after: String,
@@ -166,6 +168,11 @@ impl Evidence {
                 .and_then(|found| found.context.as_deref()?.split_once(&span))
                 .unwrap_or_default();
             Quotation {
+                label: if item.check.is_none() || item.place.is_some() {
+                    "Quotation"
+                } else {
+                    "Result"
+                },
                 before: around.0.to_owned(),
                 after: around.1.to_owned(),
                 span: shortened(&span, SPAN).into_owned(),

@@ -26,6 +26,7 @@ pub(super) struct Block {
     pub(super) quote: Option<usize>,
     /// A row is one statement, however its cells end.
     pub(super) is_row: bool,
+    pub(super) opens_bold: bool,
     /// The targets of its links, each with its place in the file.
     pub(super) links: Vec<(String, Range<usize>)>,
 }
@@ -60,15 +61,16 @@ pub(super) fn read(markdown: &str) -> Vec<Block> {
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_GFM
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+        | Options::ENABLE_GFM;
     let (mut blocks, mut block) = (Vec::new(), Block::default());
     // For each open block quote, its number, unless it is an alert such as `> [!NOTE]`.
     let (mut quotes, mut is_hidden, mut row): (Vec<Option<usize>>, _, u64) = (Vec::new(), false, 0);
-    for (event, at) in Parser::new_ext(markdown, options).into_offset_iter() {
+    let body = front_matter(markdown);
+    for (event, at) in Parser::new_ext(&markdown[body..], options).into_offset_iter() {
+        let at = body + at.start..body + at.end;
         match &event {
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => is_hidden = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => is_hidden = false,
+            Event::Start(Tag::CodeBlock(_)) => is_hidden = true,
+            Event::End(TagEnd::CodeBlock) => is_hidden = false,
             Event::Text(text) if !is_hidden => block.push(text, at.start),
             Event::Code(code) => {
                 block.code.push(block.text.len()..block.text.len() + code.len());
@@ -92,10 +94,22 @@ pub(super) fn read(markdown: &str) -> Vec<Block> {
             Event::Start(Tag::Link { dest_url, .. }) => {
                 block.links.push((dest_url.to_string(), at.clone()))
             }
+            // In `pkg/__init__.py` the underscores are the name's.
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_in_name(markdown, &at) => {
+                block.push(
+                    "__",
+                    if matches!(event, Event::Start(_)) { at.start } else { at.end - 2 },
+                );
+            }
+            Event::Start(Tag::Strong) => {
+                block.opens_bold |= !block.text.contains(char::is_alphanumeric)
+            }
             Event::Start(Tag::TableHead) => row = 0,
             Event::Start(Tag::TableRow) => row += 1,
             // A first cell that only numbers its row says nothing.
-            Event::End(TagEnd::TableCell) if !block.is_row && block.text == row.to_string() => {
+            Event::End(TagEnd::TableCell)
+                if !block.is_row && block.text.trim_matches(['#', '.']) == row.to_string() =>
+            {
                 block = Block { is_row: true, ..Block::default() }
             }
             Event::End(TagEnd::TableCell) => {
@@ -124,6 +138,25 @@ pub(super) fn read(markdown: &str) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// How long the YAML at the very start is. Anywhere else, `---` is a rule between parts of the text.
+fn front_matter(markdown: &str) -> usize {
+    let Some(rest) = markdown.strip_prefix("---\n") else { return 0 };
+    let is_yaml = rest.split_once(':').is_some_and(|(key, _)| {
+        !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    });
+    rest.find("\n---").filter(|_| is_yaml).map_or(0, |end| end + "---\n\n---".len())
+}
+
+fn is_in_name(markdown: &str, strong: &Range<usize>) -> bool {
+    let goes_on = markdown[strong.end..]
+        .strip_prefix('.')
+        .is_some_and(|ending| ending.starts_with(char::is_alphabetic));
+    markdown[strong.clone()].starts_with("__")
+        && (goes_on
+            || markdown[..strong.start].ends_with('/')
+            || markdown[strong.end..].starts_with('/'))
 }
 
 fn is_inline(tag: TagEnd) -> bool {

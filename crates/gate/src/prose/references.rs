@@ -10,19 +10,24 @@ use regex::Regex;
 
 use crate::Workspace;
 use crate::recheck::Status;
-use crate::recheck::typed::Reference;
+use crate::recheck::typed::{self, Reference};
 use crate::watch::{EVERYTHING, Watcher};
 
 /// A URL, or a name with lines after it.
 static CANDIDATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?<url>[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>\[\]]*)|(?<name>[\w./\\@+-]+)(?::L?|#L)[0-9]+(?:[-–]L?[0-9]+|:[0-9]+)?(?<more>\.[0-9]|[0-9A-Za-z])?").ok()
+    let lines = "L?[0-9]+(?:[-–]L?[0-9]+|:[0-9]+)?";
+    let name = r"[\w./\\@+$()\[\]-]+";
+    Regex::new(&format!(r"[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>\[\]]*|(?<name>{name})(?::|#L)(?<lines>{lines}(?:,{lines})*)(?<more>\.[0-9]|[0-9A-Za-z])?")).ok()
 });
 
 /// With one of these endings, a name that is nowhere is a missing file and not a host.
 const ENDINGS: &str = "adoc bash bat c cc cfg clj cmake conf cpp cs css csv cxx dart env erl ex exs go gradle graphql h hpp hs htm html ini \
-                       ipynb java jl js json jsonl jsx kt lock log lua m md mdx mjs mk ml nix php pl properties proto ps1 py pyi r rb rs rst \
-                       scala scss sh sql svelte swift tex tf toml ts tsx txt vue xml yaml yml zig";
-const BARE_NAMES: &[&str] = &["Dockerfile", "Gemfile", "Justfile", "LICENSE", "Makefile", "README"];
+                       ipynb java jl js json jsonl jsx kt lock log lua m md mdx mjs mk ml mod nix php pl properties proto ps1 py pyi r rb rs rst \
+                       scala scss sh sql sum svelte swift tex tf toml ts tsx txt vue xml yaml yml zig";
+/// After a bare name that is no file, these are ports.
+const PORTS: &[&str] = &["443", "8080", "8443"];
+/// How many words a file's name may have.
+const WORDS: usize = 4;
 
 pub(super) struct Files<'w> {
     workspace: &'w Workspace,
@@ -53,17 +58,12 @@ impl<'w> Files<'w> {
         let mention = |found: regex::Captures<'_>| {
             let whole = found.get_match();
             let Some(name) = found.name("name") else { return Some((whole.range(), Mention::Url)) };
-            // In a script without spaces, the words before a name run into it.
-            let start = name
-                .as_str()
-                .char_indices()
-                .rfind(|&(_, c)| text::token::is_unspaced(c))
-                .map_or(0, |(at, c)| at + c.len_utf8());
-            let start = if self.exists(Path::new(name.as_str())) { 0 } else { start };
-            let fault = self
-                .judge(&name.as_str()[start..], &whole.as_str()[name.len()..])
-                .filter(|_| found.name("more").is_none())?;
-            Some((whole.start() + start..whole.end(), Mention::Reference(fault)))
+            let lines = found.name("lines").filter(|_| found.name("more").is_none())?.as_str();
+            let start = self.start_of_name(text, name.range());
+            let name = text[start..name.end()].replace('\\', "/");
+            let files = self.files_named(&name, lines)?;
+            let fault = lines.split(',').find_map(|lines| self.fault(&name, &files, lines));
+            Some((start..whole.end(), Mention::Reference(fault)))
         };
         CANDIDATE
             .iter()
@@ -72,41 +72,64 @@ impl<'w> Files<'w> {
             .collect()
     }
 
-    /// `None` if it is no reference. A name is looked for from the root, from the document, and
-    /// then as the end of any file's path.
-    fn judge(&self, name: &str, lines: &str) -> Option<Option<Status>> {
-        let name = name.replace('\\', "/");
-        let reference =
-            |path: &Path| Reference::parse(&format!("{}{lines}", path.display()), self.workspace);
-        let mut found: Vec<_> = [PathBuf::from(&name), self.folder.join(&name)]
-            .into_iter()
-            .filter(|path| self.exists(path))
-            .take(1)
-            .collect();
-        if found.is_empty() {
-            if !self.looks_like_a_file(&name) {
-                return None;
+    /// Where the name that ends `run` begins. A file that exists may have spaces in its name. One
+    /// that does not begins after an unpaired bracket, or words in a script without spaces.
+    fn start_of_name(&self, text: &str, run: Range<usize>) -> usize {
+        let (mut start, mut open) = (run.start, Vec::new());
+        for (at, c) in
+            text[run.clone()].char_indices().map(|(at, c)| (run.start + at + c.len_utf8(), c))
+        {
+            match c {
+                '(' | '[' => open.push(at),
+                ')' | ']' if open.pop().is_none() => start = at,
+                _ if text::token::is_unspaced(c) => start = at,
+                _ => {}
             }
-            let all = self.all.get_or_init(|| {
-                Watcher::new(self.workspace).select(&[EVERYTHING.to_owned()]).unwrap_or_default()
-            });
-            found.extend(all.iter().filter(|file| file.ends_with(&name)).cloned());
         }
-        found.extend(found.is_empty().then(|| PathBuf::from(&name)));
-        let outside = || Some(Status::Withheld(format!("{name} is not in the repository")));
-        let faults: Vec<_> = found
-            .iter()
-            .map(|path| {
-                reference(path).map_or_else(outside, |reference| {
-                    reference.fault(self.workspace, &self.observer)
-                })
-            })
-            .collect();
-        Some(if faults.iter().any(Option::is_none) {
-            None
-        } else {
-            faults.into_iter().flatten().next()
-        })
+        let reach = text.floor_char_boundary(run.end.saturating_sub(255)).min(run.start);
+        let edges = text[reach..run.end]
+            .rmatch_indices([' ', '('])
+            .map(|(at, _)| reach + at + 1)
+            .take(WORDS)
+            .chain([reach]);
+        let start = start.max(open.last().copied().unwrap_or_default());
+        edges
+            .filter(|&at| self.exists(Path::new(&text[at..run.end])))
+            .min()
+            .map_or(start, |at| at.min(start))
+    }
+
+    /// The files that a name may mean: from the root, from the document, or else by the end of their
+    /// paths. `None` if it is no file's name.
+    fn files_named(&self, name: &str, lines: &str) -> Option<Vec<PathBuf>> {
+        if let Some(file) =
+            [PathBuf::from(name), self.folder.join(name)].into_iter().find(|path| self.exists(path))
+        {
+            return Some(vec![file]);
+        }
+        if !self.looks_like_a_file(name, lines) {
+            return None;
+        }
+        let all = self.all.get_or_init(|| {
+            Watcher::new(self.workspace).select(&[EVERYTHING.to_owned()]).unwrap_or_default()
+        });
+        let found: Vec<_> = all.iter().filter(|file| file.ends_with(name)).cloned().collect();
+        let is_product =
+            !name.contains('/') && name.starts_with(char::is_uppercase) && name.ends_with(".js");
+        if found.is_empty() { (!is_product).then(|| vec![name.into()]) } else { Some(found) }
+    }
+
+    /// `None` if one of `files` has the lines.
+    fn fault(&self, name: &str, files: &[PathBuf], lines: &str) -> Option<Status> {
+        let fault = |file: &PathBuf| match self.workspace.fence.locate(file) {
+            Ok(_) => Reference {
+                path: file.clone(),
+                lines: typed::split_lines(&format!("file:{lines}")).1,
+            }
+            .fault(self.workspace, &self.observer),
+            Err(_) => Some(Status::Withheld(format!("{name} is not in the repository"))),
+        };
+        files.iter().map(fault).collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
     /// A folder named `redis` does not make `redis:7` a reference.
@@ -117,20 +140,32 @@ impl<'w> Files<'w> {
             .is_ok_and(|real| self.workspace.root().join(real).is_file())
     }
 
-    fn looks_like_a_file(&self, name: &str) -> bool {
+    fn looks_like_a_file(&self, name: &str, lines: &str) -> bool {
         let (folder, last) = name.rsplit_once('/').unwrap_or(("", name));
-        let ending = last.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
-        let in_known_folder = !folder.is_empty()
-            && self
-                .workspace
+        let ending =
+            last.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase());
+        let is_named_so = last.starts_with(|c: char| c.is_uppercase()) && last.ends_with("file")
+            || ["LICENSE", "README"].contains(&last);
+        let is_hidden =
+            last.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        let first = folder.split('/').next().unwrap_or_default();
+        let is_folder = |path: &str| {
+            self.workspace
                 .fence
-                .locate(Path::new(folder))
-                .is_ok_and(|real| self.workspace.root().join(real).is_dir());
-        in_known_folder
-            || BARE_NAMES.contains(&last)
-            || ending.is_some_and(|ending| {
-                ENDINGS.split(' ').any(|known| known == ending)
-                    || (!folder.is_empty() && ending.starts_with(char::is_alphabetic))
-            })
+                .locate(Path::new(path))
+                .is_ok_and(|real| self.workspace.root().join(real).is_dir())
+        };
+        match folder {
+            "" => {
+                !PORTS.contains(&lines)
+                    && (is_named_so
+                        || is_hidden
+                        || ENDINGS.split_whitespace().any(|known| known == ending))
+            }
+            _ if is_folder(folder) => true,
+            // An image in a registry.
+            _ if first.contains('.') && !first.starts_with('.') && !is_folder(first) => false,
+            _ => is_named_so || ending.starts_with(char::is_alphabetic),
+        }
     }
 }

@@ -6,7 +6,8 @@ use record::Strength;
 use verdict::words::quoted;
 use verdict::{Finding, Level, Outcome, Rule};
 
-use super::{Passage, Prose};
+use super::Prose;
+use super::statements::Passage;
 use crate::audit::{COULD_NOT_CHECK, Case, NOT_RECHECKED};
 use crate::numbers::{Known, evidence_texts};
 use crate::recheck::Status;

@@ -5,10 +5,22 @@ use std::ops::Range;
 use super::blocks::Block;
 
 /// A full stop after one of these ends no sentence. Nor does one after a single letter.
-const ABBREVIATIONS: &str = "al approx art avg ca cf ch dr e.g eq est etc excl fig i.e inc incl ltd max min mr mrs ms nr pp prof resp rev sec st ver viz vol vs";
+const TITLES: &str = "bzw cf dr e.g i.e mr mrs prof st viz vs";
+/// After one of these it ends a sentence only if a capital follows.
+const ABBREVIATIONS: &str = "acc al approx apr art aug avg ca ch co corp dec dept eq esp est etc excl feb fig ggf inc incl jan jul jun \
+                             ltd mar max min misc nov nr oct pp resp rev sec sep sept usw ver vol";
 /// Each opening quotation mark, with those that close it.
-const MARKS: &[(char, &str)] =
-    &[('"', "\"”"), ('“', "”\""), ('„', "“”\""), ('«', "»"), ('‘', "’"), ('\'', "'"), ('「', "」")];
+const MARKS: &[(char, &str)] = &[
+    ('"', "\"”"),
+    ('“', "”\""),
+    ('„', "“”\""),
+    ('«', "»"),
+    ('‘', "’"),
+    ('\'', "'"),
+    ('「', "」"),
+    ('『', "』"),
+    ('»', "«"),
+];
 
 #[derive(Debug, Default)]
 pub(super) struct Sentence {
@@ -143,12 +155,16 @@ fn end_of_sentence(
     let is_initial = word
         .split('.')
         .all(|part| part.chars().count() == 1 && part.chars().all(char::is_alphabetic));
+    let is_among = |list: &str| list.split_whitespace().any(|known| known == word);
     let is_short = c == '.'
         && (is_initial
-            || ABBREVIATIONS.split(' ').any(|known| known == word)
+            || is_among(TITLES)
             || (word == "no" && following.starts_with(char::is_numeric)));
-    let goes_on =
-        (ends_quotation || word.ends_with('.')) && !following.starts_with(char::is_uppercase);
+    let may_go_on = ends_quotation
+        || word.ends_with('.')
+        || text[..closed].ends_with(')')
+        || (c == '.' && is_among(ABBREVIATIONS));
+    let goes_on = may_go_on && !following.starts_with(char::is_uppercase);
     let is_spaced = !c.is_ascii() || text[end..].starts_with(char::is_whitespace);
     let is_cited = end > closed && !following.starts_with(char::is_lowercase);
     (is_spaced && (is_cited || !(is_short || goes_on))).then_some(end)
@@ -180,6 +196,8 @@ mod tests {
     fn a_citation_belongs_to_the_sentence_before_it() {
         for (markdown, expected) in [
             ("One.[^a] two. [^b][^c] Three [^d]! Four", "[^a]/[^b] [^c]/[^d]/"),
+            ("In 2 ms. Acme Corp. had (really!) 2 in Jan. this year[^a]", "/[^a]"),
+            ("---\nid: [^a]\n---\nOne\n\n---\nx: [^b]\n\n---", "/[^b]"),
             ("It is 4.19, e.g. in U.S. code, vs. No. 5... or so.[^a]", "[^a]"),
             ("It says “Stop. Go.” and \"x\".[^a] Then “y.” Next.", "[^a] Stop. Go. x/y./"),
             (

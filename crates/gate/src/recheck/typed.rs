@@ -32,7 +32,7 @@ impl Reference {
             .flatten()
     }
 
-    pub(crate) fn parse(source: &str, workspace: &Workspace) -> Option<Self> {
+    fn parse(source: &str, workspace: &Workspace) -> Option<Self> {
         let source = text::trim_invisible(source).trim_matches('`');
         let exists = |path: &Path| workspace.root().join(path).symlink_metadata().is_ok();
         let (name, lines) =
@@ -87,7 +87,7 @@ impl Reference {
 }
 
 /// A column, as in `a.rs:12:5`, is dropped.
-fn split_lines(source: &str) -> (&str, Option<RangeInclusive<u64>>) {
+pub(crate) fn split_lines(source: &str) -> (&str, Option<RangeInclusive<u64>>) {
     let number = |text: &str| {
         let digits = text.strip_prefix('L').unwrap_or(text);
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))

@@ -1,0 +1,219 @@
+//! What a document's sentences and block quotes state, and which citations each one has.
+
+use std::ops::Range;
+
+use super::blocks::Block;
+use super::references::{Files, Mention};
+use super::sentences::{self, Sentence};
+use crate::recheck::Status;
+
+/// Words that only introduce a citation.
+const CREDITS: &str = "cf evidence from per quelle record ref refs see source sources via";
+/// After one of these, `3:` numbers a part of the document.
+const PARTS: &str = "claim figure finding issue item part section step table";
+
+/// A part of the file, as it reads and where it is.
+#[derive(Clone, Debug)]
+pub(super) struct Passage {
+    pub(super) text: String,
+    pub(super) at: Range<usize>,
+}
+
+/// A sentence, or a block quote.
+#[derive(Debug, Default)]
+pub(super) struct Statement {
+    /// The ids that it cites.
+    pub(super) citations: Vec<Passage>,
+    pub(super) quotations: Vec<Passage>,
+    pub(super) numbers: Vec<Passage>,
+}
+
+/// Each `path:line`, and what is wrong with it.
+pub(super) type References = Vec<(Range<usize>, Option<Status>)>;
+
+/// A block, taken apart.
+struct Reading<'b> {
+    block: &'b Block,
+    sentences: Vec<Sentence>,
+    /// Its text, with spaces in place of citations, references and URLs.
+    bare: String,
+}
+
+pub(super) fn read(
+    blocks: &[Block],
+    markdown: &str,
+    files: &Files<'_>,
+) -> (Vec<Statement>, References) {
+    let mut references = References::new();
+    let readings: Vec<_> =
+        blocks.iter().map(|block| Reading::of(block, markdown, files, &mut references)).collect();
+    let mut groups = readings
+        .chunk_by(|a, b| a.block.quote.is_some() && a.block.quote == b.block.quote)
+        .peekable();
+    let mut statements: Vec<Statement> = Vec::new();
+    // The citations of the sentence just before, and whether it ends in a colon.
+    let mut lead = (Vec::new(), false);
+    while let Some(group) = groups.next() {
+        let (led_by, is_announced) = std::mem::take(&mut lead);
+        let quotations: Vec<_> = group
+            .iter()
+            .filter(|reading| reading.block.quote.is_some())
+            .filter_map(Reading::quoted_part)
+            .collect();
+        let is_quotation = !quotations.is_empty() && (is_announced || !group[0].is_aside());
+        let credit = groups.next_if(|next| {
+            !quotations.is_empty()
+                && next[0].block.quote.is_none()
+                && next[0].is_credit(0..next[0].bare.len(), true)
+        });
+        let own: Vec<_> =
+            group.iter().chain(credit.into_iter().flatten()).flat_map(Reading::citations).collect();
+        if is_quotation || credit.is_some() {
+            statements.push(Statement {
+                citations: if own.is_empty() { led_by } else { own },
+                quotations,
+                numbers: Vec::new(),
+            });
+            continue;
+        }
+        for reading in group {
+            let first = statements.len();
+            for sentence in &reading.sentences {
+                match statements[first..].last_mut() {
+                    Some(before) if reading.is_credit(sentence.range.clone(), false) => {
+                        before.citations.extend(reading.citations_in(sentence))
+                    }
+                    _ => statements.push(reading.statement(sentence)),
+                }
+            }
+            lead = (
+                statements[first..].last().map(|last| last.citations.clone()).unwrap_or_default(),
+                reading.bare.trim_end().ends_with([':', '：']),
+            );
+        }
+    }
+    (statements, references)
+}
+
+impl<'b> Reading<'b> {
+    fn of(
+        block: &'b Block,
+        markdown: &str,
+        files: &Files<'_>,
+        references: &mut References,
+    ) -> Self {
+        let (sentences, mut bare) = (sentences::split(block, markdown), block.text.clone());
+        let mut blank =
+            |range: Range<usize>| bare.replace_range(range.clone(), &" ".repeat(range.len()));
+        sentences.iter().flat_map(|sentence| &sentence.citations).cloned().for_each(&mut blank);
+        for (range, mention) in files.mentions(&block.text) {
+            let at = block.in_file(&range);
+            // The text of a link to the web may name a file of another repository.
+            let is_elsewhere = block
+                .links
+                .iter()
+                .any(|(target, link)| target.contains("://") && link.contains(&at.start));
+            if let (Mention::Reference(fault), false) = (mention, is_elsewhere) {
+                references.push((at, fault));
+            }
+            blank(range);
+        }
+        for (target, at) in &block.links {
+            if let [(_, Mention::Reference(fault))] = &files.mentions(target)[..] {
+                references.push((at.clone(), fault.clone()));
+            }
+        }
+        Self { block, sentences, bare }
+    }
+
+    fn statement(&self, sentence: &Sentence) -> Statement {
+        let start = sentence.range.start;
+        let numbers = crate::numbers::stated(&self.bare[sentence.range.clone()])
+            .map(|number| start + number.start..start + number.end);
+        let is_label = |number: &Range<usize>| {
+            let before = self.bare[start..number.start].trim().to_lowercase();
+            PARTS.split(' ').any(|part| part == before) && self.bare[number.end..].starts_with(':')
+        };
+        Statement {
+            citations: self.citations_in(sentence).collect(),
+            quotations: sentence
+                .quotations
+                .iter()
+                .map(|range| self.passage(range.clone()))
+                .collect(),
+            numbers: numbers
+                .filter(|number| !is_label(number))
+                .map(|range| self.passage(range))
+                .collect(),
+        }
+    }
+
+    fn citations(&self) -> Vec<Passage> {
+        self.sentences.iter().flat_map(|sentence| self.citations_in(sentence)).collect()
+    }
+
+    fn citations_in(&self, sentence: &Sentence) -> impl Iterator<Item = Passage> {
+        let id = |range: &Range<usize>| Passage {
+            text: self.block.text[range.start + 2..range.end - 1].to_owned(),
+            at: self.block.in_file(range),
+        };
+        sentence.citations.iter().map(id)
+    }
+
+    /// A part of the text, less the citations in it.
+    fn passage(&self, range: Range<usize>) -> Passage {
+        let (mut text, mut from) = (String::new(), range.start);
+        let touched = self.sentences
+            [self.sentences.partition_point(|sentence| sentence.range.end <= range.start)..]
+            .iter();
+        let citations = touched
+            .take_while(|sentence| sentence.range.start < range.end)
+            .flat_map(|sentence| &sentence.citations);
+        for citation in
+            citations.filter(|citation| range.start <= citation.start && citation.end <= range.end)
+        {
+            text += &self.block.text[from..citation.start];
+            from = citation.end;
+        }
+        Passage { text: text + &self.block.text[from..range.end], at: self.block.in_file(&range) }
+    }
+
+    /// Whether a part says only where something is from. One that `stands_alone` on its line may
+    /// say so in its own words, after a dash or a label.
+    fn is_credit(&self, range: Range<usize>, stands_alone: bool) -> bool {
+        let text = self.bare[range].trim().to_lowercase();
+        let is_label = |word: &str| CREDITS.split(' ').any(|known| known == word);
+        let is_opened = text.starts_with(['—', '–'])
+            || text.starts_with("-- ")
+            || text.split_once(':').is_some_and(|(label, _)| is_label(label));
+        let is_file = |word: &str| word.contains('.') && word.ends_with(char::is_alphabetic);
+        let mut words =
+            text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        (stands_alone && is_opened)
+            || words.all(|word| word.is_empty() || is_label(word) || is_file(word))
+    }
+
+    /// The words of a block quote's paragraph, less a credit at its end.
+    fn quoted_part(&self) -> Option<Passage> {
+        let (text, length) = (&self.block.text, self.bare.len());
+        let cuts = [(0, "\n")].into_iter().chain(text.match_indices(['\n', '—', '–', '(']));
+        let is_closed =
+            |at: usize| text.starts_with(['"', '“']) && text[..at].trim_end().ends_with(['"', '”']);
+        let credit = cuts
+            .filter(|&(at, _)| length - at < 300)
+            .find(|&(at, mark)| self.is_credit(at..length, mark == "\n" || is_closed(at)));
+        let passage = self.passage(0..credit.map_or(length, |(at, _)| at));
+        passage.text.contains(char::is_alphanumeric).then_some(passage)
+    }
+
+    /// A block quote that opens with a label, such as `Note:`, is the writer's own remark.
+    fn is_aside(&self) -> bool {
+        let label = self.block.text.split_once(':').map(|(label, _)| {
+            label.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase()
+        });
+        let is_known = label.is_some_and(|label| {
+            ["note", "tip", "warning", "caution", "important"].contains(&label.as_str())
+        });
+        is_known || (self.block.opens_bold && self.citations().is_empty())
+    }
+}
