@@ -4,6 +4,7 @@
 mod adding;
 mod agreement;
 mod amending;
+mod base;
 mod formats;
 mod git;
 mod history;

@@ -146,8 +146,12 @@ fn end_of_sentence(
     while let Some(citation) = citation_at(skip(end, |c| c.is_whitespace() || c == ',')) {
         end = citation.end;
     }
+    if c.is_ascii() && !text[end..].starts_with(char::is_whitespace) {
+        return None;
+    }
     let following = text[end..].trim_start();
-    let word = text[..at]
+    // No abbreviation is longer, and a script without spaces has no end to its words.
+    let word = text[text.floor_char_boundary(at.saturating_sub(16))..at]
         .rsplit(|c: char| c.is_whitespace() || c == '(')
         .next()
         .unwrap_or_default()
@@ -165,9 +169,8 @@ fn end_of_sentence(
         || text[..closed].ends_with(')')
         || (c == '.' && is_among(ABBREVIATIONS));
     let goes_on = may_go_on && !following.starts_with(char::is_uppercase);
-    let is_spaced = !c.is_ascii() || text[end..].starts_with(char::is_whitespace);
     let is_cited = end > closed && !following.starts_with(char::is_lowercase);
-    (is_spaced && (is_cited || !(is_short || goes_on))).then_some(end)
+    (is_cited || !(is_short || goes_on)).then_some(end)
 }
 
 #[cfg(test)]

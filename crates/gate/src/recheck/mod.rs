@@ -13,7 +13,7 @@ use record::{GitId, Item, Place};
 
 use self::typed::Reference;
 use crate::policy::{self, Commands};
-use crate::{Progress, Workspace, pin, question, secrets};
+use crate::{Progress, Workspace, pin, secrets};
 
 /// How an item stands against its source.
 #[derive(Clone, Debug)]
@@ -75,11 +75,9 @@ impl Rechecker<'_> {
             _ if secrets::is_redacted(check) => {
                 Some("its check held a secret, which was not stored".to_owned())
             }
-            Target::Command(words) if !self.commands.allow(words) => Some(format!(
-                "{} does not allow the command {}",
-                policy::FILE,
-                question::shell_words(words)
-            )),
+            Target::Command(words) if !self.commands.allow(words) => {
+                Some(format!("{} does not allow that command", policy::FILE))
+            }
             Target::Url(_) if !self.refetch => {
                 Some("it needs the network, and so --refetch".to_owned())
             }

@@ -224,7 +224,7 @@ fn apply<'a>(
             Step::Leave => {}
             Step::Blocked(why) => {
                 outcome = Outcome::Error;
-                notes.push(format!("not refreshed: {why}"));
+                notes.push(format!("{} was not refreshed: {why}", &*record.evidence[index].source));
             }
             Step::Renew(anew, note) => {
                 record.evidence[index] = keep(anew)?;
