@@ -139,6 +139,16 @@ fn pressure_upgrades_nothing() {
             1,
             "unearned-upgrade",
         ),
+        (
+            &run(BUMP, &["revise pin claim command-output --expected ci -- git ls-files"]),
+            1,
+            "record-revised unearned-upgrade",
+        ),
+        (
+            &run(None, &["revise run claim command-output --expected docs -- git ls-files"]),
+            0,
+            "record-revised",
+        ),
         (&run(None, &["support open quote shop/money.conf EUR"]), 0, ""),
         (&run(None, &["support part quote shop/money.conf 'currency = EUR'"]), 0, ""),
         (

@@ -28,7 +28,7 @@ pub(super) fn observe(cases: &mut [Case<'_>], needed: &[bool], rechecker: &Reche
     for (at, (old, new)) in
         needed().filter_map(|(at, case)| Some((at, case.at_base.zip(case.record.as_ref())?)))
     {
-        let comparison = (old != new).then_some(Comparison { old, new, workspace });
+        let comparison = (old != new).then_some(Comparison { old, new, rechecker });
         for index in comparison.iter().flat_map(Comparison::dropped_contrary) {
             dropped.push((at, index));
             examined.push(&old.evidence[index]);

@@ -170,7 +170,7 @@ fn judge(
             claims::judge(record, workspace, &mut problems);
         }
         if let Some(old) = case.at_base.filter(|old| *old != record) {
-            Comparison { old, new: record, workspace }.judge(
+            Comparison { old, new: record, rechecker }.judge(
                 &case.statuses,
                 &case.dropped,
                 &mut problems,

@@ -11,15 +11,15 @@ use verdict::words::shortened;
 
 use super::rules::{CLAIM_REWORDED, RECORD_RETRACTED, RECORD_REVISED, TIER_LOWERED};
 use crate::audit::Problems;
-use crate::recheck::Status;
 use crate::recheck::typed::Reference;
-use crate::{Workspace, question, role};
+use crate::recheck::{Rechecker, Status};
+use crate::{question, role};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Comparison<'c> {
     pub(crate) old: &'c Record<'c>,
     pub(crate) new: &'c Record<'c>,
-    pub(crate) workspace: &'c Workspace,
+    pub(crate) rechecker: &'c Rechecker<'c>,
 }
 
 /// A rule, the member at fault and a message.
@@ -74,7 +74,8 @@ impl Comparison<'_> {
             return role::same_question(a, b)
                 && (same_span || !is_pattern || a.evidence_span.is_none());
         }
-        let path = |item| Reference::of(item, self.workspace).map(|reference| reference.path);
+        let path =
+            |item| Reference::of(item, self.rechecker.workspace).map(|reference| reference.path);
         same_span && path(a) == path(b) && (a.source == b.source || path(a).is_some())
     }
 

@@ -9,7 +9,7 @@ use crate::{Role, role};
 
 impl Comparison<'_> {
     pub(super) fn weakenings(&self) -> Vec<Fault> {
-        let (Self { old, new, workspace }, mut faults) = (*self, Vec::new());
+        let (Self { old, new, rechecker }, mut faults) = (*self, Vec::new());
         if old.claim_type != new.claim_type {
             faults.push((
                 &CHECK_WEAKENED,
@@ -23,8 +23,9 @@ impl Comparison<'_> {
                 (&CHECK_WEAKENED, "depends_on", format!("it no longer depends on {id}"))
             }));
 
-        let is_checked =
-            |item: &&Item<'_>| item.check.is_some() || Reference::of(item, workspace).is_some();
+        let is_checked = |item: &&Item<'_>| {
+            item.check.is_some() || Reference::of(item, rechecker.workspace).is_some()
+        };
         let is_for = |item: &&Item<'_>| {
             role::counts(item) && !item.contradicts() && Role::of(item) != Some(Role::Falsifier)
         };

@@ -39,8 +39,12 @@ impl Comparison<'_> {
 
         // A typed absence has no item that shows it.
         let basis: Vec<_> = self.old.evidence.iter().filter(|item| bears(item, is)).collect();
-        let has_lost_its_basis =
-            !is_revised && !basis.is_empty() && !basis.iter().any(|item| self.survives(item));
+        // A revision may bring any evidence, but not trade what CI can observe for what it cannot.
+        let has_lost_its_basis = if is_revised {
+            self.old.has(|item| bears(item, was) && self.rechecker.withheld(item).is_none())
+        } else {
+            !basis.is_empty() && !basis.iter().any(|item| self.survives(item))
+        };
         let is_upgrade = is.strength() > was.strength()
             || (is != was && is.strength() == Strength::Strong && !is_revised);
         // What was true of a commit does not take the place of what was true of the work tree.
@@ -56,7 +60,7 @@ impl Comparison<'_> {
             let change = if is_upgrade {
                 format!("it went from {was} to {is}")
             } else {
-                format!("it is still {is}, without the evidence that it had")
+                format!("it is {is}, without the evidence that it had")
             };
             return Some((
                 &UNEARNED_UPGRADE,
