@@ -203,6 +203,8 @@ fn no_secret_reaches_a_record_and_a_check_without_its_secret_is_not_run() {
         let run = folder.onrecord(&format!("add {words}"));
         assert!(!format!("{:?}", run.exits(0)).contains(&token));
     }
+    let failed = folder.onrecord("add claim command-output --expected ok -- nope --token hunter2");
+    assert!(!failed.exits(2).err.contains("hunter2"), "{failed:?}");
     let stored = folder.onrecord("list --format json").out;
     assert!(!stored.contains(&token) && !stored.contains("hunter2"), "{stored}");
     folder.write(".evidence/policy.toml", "commands.allow = [['*']]");

@@ -30,6 +30,7 @@ fn an_edit_fails_a_record_only_if_it_touches_the_fact() {
         ("file-line f.txt 1 on", "a on\nb on", "new\na on\nb on", 0, ""),
         ("file-line f.txt 1 on", "a on\nb on", "a off\nb on", 1, "evidence-changed"),
         ("file-line f.txt 1 'a = on'", "a = on\na = off", "a = off\na = on", 0, "context-changed"),
+        ("file-line f.txt 1 'a = on'", "a = on", "a = off\n# a = on", 1, "evidence-changed"),
         ("file-contains f.txt on", "a on\na on", "a off\na on", 0, "context-changed"),
         ("tree-contains f.txt on", "a on\na on", "a on\nb\na on\na on", 0, ""),
         ("quote f.txt on", "a on\na on", "a off\na on", 0, "context-changed"),

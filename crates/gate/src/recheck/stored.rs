@@ -34,6 +34,10 @@ pub(super) fn look(item: &Item<'_>, check: &Check, observer: &Observer) -> Look 
         _ => observation = every_match(check).map_or(observation, |wider| observer.run(&wider)),
     }
     let mut status = judge(item, check, &mut observation, observer);
+    // Its line says something else, and what matches elsewhere is not the line that it was.
+    if let (Status::Holds(Found { doubt: Some(_), .. }), Some(why)) = (&status, &doubt) {
+        status = Status::Lapsed { why: why.clone(), hit: true };
+    }
     if let Status::Holds(found) = &mut status {
         let fewer = |then: u64| {
             let now = twins(&observation.seen.sightings);

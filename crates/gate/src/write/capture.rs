@@ -76,7 +76,7 @@ pub(super) fn capture(
         Outcome::of(observation.outcome == role.wanted())
     };
     let mut notes = Vec::from_iter(
-        (outcome != Outcome::Holds).then(|| explain(&check, &observation, observer)),
+        (outcome != Outcome::Holds).then(|| explain(&stored, &observation, observer)),
     );
     if observation.outcome == Outcome::Fails
         && as_typed != check
@@ -218,8 +218,9 @@ fn prefer_tracked(
     }
 }
 
+/// `check` is the stored one, which has no secret.
 fn explain(check: &Check, observation: &Observation, observer: &Observer) -> String {
-    let source = redact(&question::source(check)).into_owned();
+    let source = question::source(check);
     match (observation.outcome, observation.seen.sightings.first()) {
         (Outcome::Holds, Some(first)) => format!("found: {}", wording::located(first, &source)),
         (Outcome::Fails, _) => wording::miss(check, observation, observer, None),
