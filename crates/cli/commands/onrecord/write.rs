@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gate::Role;
-use gate::write::{self, Claim, Manner, Terms};
+use gate::write::{self, Claim, Manner, Receipt, Terms};
 use record::check::Check;
 use verdict::Outcome;
 
@@ -111,8 +111,9 @@ pub(super) struct Revise {
 impl Revise {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let Self { id, claim: text, check, bearing, terms, manner, network, output } = self;
-        let claim = Claim { id: Some(id), text, check, role: bearing.role(), terms, manner };
-        let written = write::revise(claim, &network.workspace()?, &Bar::new());
+        let claim = Claim { id: None, text, check, role: bearing.role(), terms, manner };
+        let written =
+            Receipt::of(Some(&id), write::revise(&id, claim, &network.workspace()?, &Bar::new()));
         output.print_receipts(out, &[written])
     }
 }
@@ -133,13 +134,16 @@ pub(super) struct Attach {
 
 impl Attach {
     pub(super) fn run(self, role: Role, out: &mut dyn Write) -> io::Result<Outcome> {
-        let written = write::attach(
-            &self.id,
-            role,
-            self.check,
-            &self.manner,
-            &self.network.workspace()?,
-            &Bar::new(),
+        let written = Receipt::of(
+            Some(&self.id),
+            write::attach(
+                &self.id,
+                role,
+                self.check,
+                &self.manner,
+                &self.network.workspace()?,
+                &Bar::new(),
+            ),
         );
         self.output.print_receipts(out, &[written])
     }
@@ -191,7 +195,10 @@ impl Retract {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         self.output.print_receipts(
             out,
-            &[write::retract(&self.id, &self.reason, &Network::default().workspace()?)],
+            &[Receipt::of(
+                Some(&self.id),
+                write::retract(&self.id, &self.reason, &Network::default().workspace()?),
+            )],
         )
     }
 }

@@ -53,13 +53,8 @@ pub fn add(claims: Vec<Claim>, workspace: &Workspace, progress: &dyn Progress) -
         .collect()
 }
 
-/// Gives the record of `claim.id` a new claim and check. What it said until now becomes history.
-pub fn revise(claim: Claim, workspace: &Workspace, progress: &dyn Progress) -> Receipt {
-    let id = claim.id.clone().unwrap_or_default();
-    Receipt::of(Some(&id), try_revise(&id, claim, workspace, progress))
-}
-
-fn try_revise(
+/// Gives a record a new claim and check. What it said until now becomes history.
+pub fn revise(
     id: &str,
     mut claim: Claim,
     workspace: &Workspace,

@@ -22,17 +22,6 @@ pub fn attach(
     manner: &Manner,
     workspace: &Workspace,
     progress: &dyn Progress,
-) -> Receipt {
-    Receipt::of(Some(id), try_attach(id, role, check, manner, workspace, progress))
-}
-
-fn try_attach(
-    id: &str,
-    role: Role,
-    check: Check,
-    manner: &Manner,
-    workspace: &Workspace,
-    progress: &dyn Progress,
 ) -> Result<Receipt, Error> {
     in_force(&Store::open(workspace).find(id, workspace)?.1)?;
     progress.begin(1);
@@ -110,11 +99,7 @@ fn make_room(record: &mut Record<'_>, item: &mut Item<'_>, role: Role) -> usize 
     record.evidence.len()
 }
 
-pub fn retract(id: &str, reason: &str, workspace: &Workspace) -> Receipt {
-    Receipt::of(Some(id), try_retract(id, reason, workspace))
-}
-
-fn try_retract(id: &str, reason: &str, workspace: &Workspace) -> Result<Receipt, Error> {
+pub fn retract(id: &str, reason: &str, workspace: &Workspace) -> Result<Receipt, Error> {
     if text::is_blank(reason) {
         return Err(Error::new("--reason is blank"));
     }

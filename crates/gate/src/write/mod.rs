@@ -45,7 +45,8 @@ impl Receipt {
         }
     }
 
-    fn of(id: Option<&str>, result: Result<Self, Error>) -> Self {
+    /// An error as the receipt of the record that it befell.
+    pub fn of(id: Option<&str>, result: Result<Self, Error>) -> Self {
         result.unwrap_or_else(|error| Self::refusal(Outcome::Error, id, error.to_string()))
     }
 }

@@ -11,7 +11,7 @@ use crate::Role;
 /// A claim and the check for it.
 #[derive(Debug)]
 pub struct Claim {
-    /// `None` to have one made from the text.
+    /// For `add`: `None` to have one made from the text.
     pub id: Option<String>,
     pub text: String,
     pub check: Check,
