@@ -6,16 +6,11 @@ use std::path::{Path, PathBuf};
 use observe::{Observer, Target};
 use record::check::Check;
 use record::{Item, Lineage, LineageVerification, Record, given};
+use text::WordPairs;
 
 use crate::recheck::typed::Reference;
 use crate::store::snapshots;
 use crate::{Workspace, role};
-
-/// The share of word pairs that two texts must have in common for one to be a copy of the other.
-const ALIKE: f64 = 0.7;
-/// The same for an excerpt, as a share of its own pairs, of which it must have [`EXCERPT_PAIRS`].
-const CONTAINED: f64 = 0.9;
-const EXCERPT_PAIRS: usize = 50;
 
 /// Gives `item`, whose text if it is from the web is `web_text`, its lineage among `earlier`.
 pub(crate) fn trace(
@@ -70,11 +65,11 @@ pub(crate) fn trace(
         ))
     } else {
         let text = || web_text.map(str::to_owned).or_else(|| text(item, &observer, workspace));
-        let pairs = if others.is_empty() { None } else { text().as_deref().map(word_pairs) };
+        let pairs = if others.is_empty() { None } else { text().as_deref().map(WordPairs::of) };
         let copied = |other: &&Item<'_>| {
             pairs.as_ref().is_some_and(|pairs| {
                 self::text(other, &observer, workspace)
-                    .is_some_and(|text| is_near_copy(pairs, &word_pairs(&text)))
+                    .is_some_and(|text| pairs.is_near_copy_of(&WordPairs::of(&text)))
             })
         };
         let other = others.iter().copied().find(copied);
@@ -177,21 +172,4 @@ fn text(item: &Item<'_>, observer: &Observer, workspace: &Workspace) -> Option<S
         Some(digest) => snapshots::read(workspace, digest).ok(),
         None => observer.document_text(file(item, workspace)?.to_str()?),
     }
-}
-
-/// Each two words in a row, as a hash.
-fn word_pairs(text: &str) -> HashSet<u64> {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    let text = text.to_lowercase();
-    let is_unspaced = text::token::is_unspaced;
-    let words =
-        text.split(|c: char| !c.is_alphanumeric()).flat_map(|run| run.split_inclusive(is_unspaced));
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    words.clone().zip(words.skip(1)).map(|pair| hasher.hash_one(pair)).collect()
-}
-
-fn is_near_copy(a: &HashSet<u64>, b: &HashSet<u64>) -> bool {
-    let (common, smaller) = (a.intersection(b).count() as f64, a.len().min(b.len()));
-    let alike = 2.0 * common >= ALIKE * (a.len() + b.len()) as f64;
-    smaller > 0 && (alike || (smaller >= EXCERPT_PAIRS && common >= CONTAINED * smaller as f64))
 }

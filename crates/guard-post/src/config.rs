@@ -1,7 +1,6 @@
 //! `guard.toml`. It is the user's and never a repository's, since it names a program to run.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use clap::{Args, ValueEnum};
 use guard::Severity;
 use guard::signatures::{self, Signature};
 use serde::{Deserialize, Serialize};
+use text::home::{user_folder, variable};
 use verdict::Source;
 
 use crate::Error;
@@ -47,15 +47,6 @@ impl Places {
         let folder = named.or_else(|| user_folder("XDG_STATE_HOME", ".local/state"));
         folder.ok_or_else(|| Error::Broken("no home folder is known: give --state".to_owned()))
     }
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn user_folder(xdg: &str, usual: &str) -> Option<PathBuf> {
-    let base = variable(xdg).filter(|base| base.is_absolute());
-    Some(base.or_else(|| Some(env::home_dir()?.join(usual)))?.join("onrecord"))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ pub struct Moment(pub(crate) String);
 pub struct Day(pub(crate) String);
 
 impl Moment {
-    pub(crate) fn now() -> Self {
+    pub fn now() -> Self {
         Self::of_utc(OffsetDateTime::now_utc())
     }
 
@@ -27,8 +27,12 @@ impl Moment {
         Day(self.0.chars().take(10).collect())
     }
 
-    pub(crate) fn days_later(&self, days: i64) -> Option<Day> {
-        Some(Self::of_utc(record::parse_timestamp(self)?.checked_add(Duration::days(days))?).day())
+    pub fn time(&self) -> Option<OffsetDateTime> {
+        record::parse_timestamp(self)
+    }
+
+    pub fn days_later(&self, days: i64) -> Option<Day> {
+        Some(Self::of_utc(self.time()?.checked_add(Duration::days(days))?).day())
     }
 }
 

@@ -31,7 +31,12 @@ pub(crate) struct Delivery {
 }
 
 impl Parcel {
-    fn of(bytes: Vec<u8>, name: String, origin: String, reading: Option<&Reading>) -> Result<Self> {
+    pub(crate) fn of(
+        bytes: Vec<u8>,
+        name: String,
+        origin: String,
+        reading: Option<&Reading>,
+    ) -> Result<Self> {
         let labels = Content::plain(format!("{name}\n{origin}"));
         let screening = match reading {
             Some(reading) => screen(reading.contents.iter().chain([&labels]))?,

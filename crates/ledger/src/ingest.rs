@@ -50,11 +50,7 @@ impl Ledger {
         let delivery = Delivery::of(intake, &self.context)
             .map_err(|why| why.within(&format!("{}: ", intake.file.display())));
         self.attempt(Operation::Ingest, None, |session| {
-            if !session.access.grants.contains_key(&intake.wall) {
-                return Err(
-                    Denial::NotPermitted.because(format!("you have no grant for {}", intake.wall))
-                );
-            }
+            session.admit(&intake.wall)?;
             let conversation = intake.conversation.as_ref().map(|name| (session.actor(), name));
             let scope = session.db.scope(
                 &intake.matter,
@@ -149,7 +145,7 @@ impl Session<'_> {
         Ok(None)
     }
 
-    fn receive(
+    pub(crate) fn receive(
         &self,
         delivery: Delivery,
         scope: &Scope,

@@ -14,6 +14,7 @@ mod delivery;
 mod ingest;
 mod names;
 pub mod pack;
+pub mod papers;
 mod reading;
 pub mod retention;
 mod session;

@@ -75,7 +75,7 @@ impl Ledger {
         })
     }
 
-    fn erasing(
+    pub(crate) fn erasing(
         &self,
         operation: Operation,
         subject: Option<&Id>,
@@ -101,7 +101,7 @@ impl Session<'_> {
         self.db.source_named(id)?.ok_or_else(|| Error::unknown("source", id))
     }
 
-    fn erase(&self, rows: Vec<SourceRow>, operation: Operation) -> Result<Erasure> {
+    pub(crate) fn erase(&self, rows: Vec<SourceRow>, operation: Operation) -> Result<Erasure> {
         let (db, keys) = (self.db, Vec::from_iter(rows.iter().map(|row| row.key)));
         let entries = rows
             .iter()

@@ -82,6 +82,11 @@ impl<'s> Session<'s> {
         self.is_administrator()?.then_some(()).ok_or_else(refusal)
     }
 
+    pub(crate) fn admit(&self, wall: &Name) -> Result<()> {
+        let refusal = || Denial::NotPermitted.because(format!("you have no grant for {wall}"));
+        self.access.grants.contains_key(wall).then_some(()).ok_or_else(refusal)
+    }
+
     pub(crate) fn source(&self, id: &Id) -> Result<SourceRow> {
         let row = self.db.source_named(id)?.filter(|row| self.access.sees(&row.scope));
         row.ok_or_else(|| Error::unknown("source", id))

@@ -5,12 +5,15 @@
 
 mod blank;
 mod decode;
+pub mod home;
+mod likeness;
 mod reader;
 pub mod save;
 pub mod token;
 
 pub use blank::{is_blank, trim_invisible};
 pub use decode::{Charsets, UNDECODED};
+pub use likeness::WordPairs;
 pub use reader::{Reader, read_file};
 
 #[derive(Debug, thiserror::Error)]

@@ -12,25 +12,23 @@ pub fn create(path: &Path, text: &str) -> io::Result<()> {
     if path.symlink_metadata().is_ok() {
         return Err(ErrorKind::AlreadyExists.into());
     }
-    Ok(beside(path, text)?.persist_noclobber(path).map(drop)?)
+    Ok(beside(path, text.as_bytes())?.persist_noclobber(path).map(drop)?)
 }
 
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    Ok(beside(path, text)?.persist(path).map(drop)?)
+pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
+    Ok(beside(path, content.as_ref())?.persist(path).map(drop)?)
 }
 
 /// It can be run if it begins with `#!`.
-fn beside(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if text.starts_with("#!") {
-        0o777
-    } else {
-        0o666
-    }));
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
+        if bytes.starts_with(b"#!") { 0o777 } else { 0o666 },
+    ));
     let mut file = builder.suffix("~").tempfile_in(folder)?;
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all().map(|()| file)
 }

@@ -1,6 +1,7 @@
 //! Puts a page through its template. Every value is escaped, and there is no way not to.
 
 use minijinja::{Environment, Output, State, UndefinedBehavior, Value};
+use serde::Serialize;
 use verdict::words::is_disruptive;
 
 use super::Page;
@@ -14,9 +15,19 @@ pub enum Markup {
 
 impl Page {
     pub fn render(&self, markup: Markup) -> Result<String, Error> {
-        let (template, escape): (_, fn(&str) -> String) = match markup {
-            Markup::Markdown => (include_str!("../../templates/report.md"), markdown),
-            Markup::Html => (include_str!("../../templates/report.html"), html),
+        let template = match markup {
+            Markup::Markdown => include_str!("../../templates/report.md"),
+            Markup::Html => include_str!("../../templates/report.html"),
+        };
+        markup.fill(template, self)
+    }
+}
+
+impl Markup {
+    pub fn fill(self, template: &str, data: &impl Serialize) -> Result<String, Error> {
+        let escape = match self {
+            Self::Markdown => markdown,
+            Self::Html => html,
         };
         let mut engine = Environment::new();
         engine.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -24,7 +35,7 @@ impl Page {
             let visible: String = value.to_string().chars().map(visible).collect();
             Ok(out.write_str(&escape(&visible))?)
         });
-        let page = engine.render_str(template, Value::from(minijinja::value::Serde(self)));
+        let page = engine.render_str(template, Value::from(minijinja::value::Serde(data)));
         page.map(|page| page + "\n")
             .map_err(|error| Error::new(format!("the page could not be composed: {error}")))
     }

@@ -152,11 +152,7 @@ pub(super) fn load(
 pub(crate) fn download(context: &Context, url: &str) -> Result<Download, Error> {
     let reply = Fetcher::new(context.reach).get(url, Redirects::Follow, FETCH_TIMEOUT)?;
     let (url, status) = (reply.url.clone(), reply.status);
-    let labels = Labels {
-        name: url.path().to_owned(),
-        media_type: reply.media_type.clone(),
-        charset: reply.charset.clone(),
-    };
+    let labels = Labels::of(&reply);
     let content = if reply.is_success() { Some((reply.bytes()?, labels)) } else { None };
     Ok(Download { url, status, content })
 }

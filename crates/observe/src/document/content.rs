@@ -8,6 +8,7 @@ use record::Place;
 use super::html::{self, LeftOut};
 use super::{Document, Format, Labels, MAX_BYTES, View, decode, markdown, text_format, unpack};
 use crate::quotation::{BLOCK, MAYBE_SPACE, UNREAD};
+use crate::web::Reply;
 use crate::{Context, Error};
 
 /// Why a source has no content.
@@ -99,6 +100,13 @@ impl Content {
         let download = crate::checks::download(context, url)?;
         let (bytes, labels) = download.body()?;
         Ok((Self::read(bytes, labels, context)?, crate::sha256(bytes)))
+    }
+
+    /// Like [`Self::fetch`], for a reply that the caller has got.
+    pub fn of_reply(reply: Reply, context: &Context) -> Result<(Self, record::Sha256), Unread> {
+        let labels = Labels::of(&reply);
+        let bytes = reply.bytes().map_err(Error::from)?;
+        Ok((Self::read(&bytes, &labels, context)?, crate::sha256(bytes)))
     }
 
     pub(crate) fn read(bytes: &[u8], labels: &Labels, context: &Context) -> Result<Self, Error> {

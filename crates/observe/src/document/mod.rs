@@ -40,6 +40,11 @@ impl Labels {
         Self { name: name.to_owned(), media_type: None, charset: None }
     }
 
+    pub(crate) fn of(reply: &crate::web::Reply) -> Self {
+        let (media_type, charset) = (reply.media_type.clone(), reply.charset.clone());
+        Self { name: reply.url.path().to_owned(), media_type, charset }
+    }
+
     fn extension(&self) -> String {
         Path::new(&self.name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }

@@ -16,7 +16,7 @@ pub use self::address::Reach;
 
 const USER_AGENT: &str =
     concat!("onrecord/", env!("CARGO_PKG_VERSION"), " (checks a claim against this source)");
-const MAX_REDIRECTS: usize = 10;
+pub const MAX_REDIRECTS: usize = 10;
 /// The size of a body after decompression.
 const MAX_BYTES: u64 = 64 << 20;
 const RECEIPT_BYTES: u64 = 64 << 10;
@@ -61,8 +61,7 @@ pub struct Reply {
     pub status: u16,
     pub media_type: Option<String>,
     pub charset: Option<String>,
-    /// A `Content-Encoding` that was not undone.
-    encoding: Option<String>,
+    headers: ureq::http::HeaderMap,
     body: ureq::Body,
 }
 
@@ -102,41 +101,36 @@ impl Fetcher {
         let timeout = timeout.min(Duration::from_secs(1 << 24));
         let mut url = web_url(Url::parse(url), url)?;
         for _ in 0..=MAX_REDIRECTS {
-            url.set_fragment(None);
-            let request = self.agent.get(url.as_str()).config().proxy(self.proxy_for(&url)?);
-            let request =
-                request.timeout_global(Some(timeout.saturating_sub(started.elapsed()))).build();
-            let response = request.call().map_err(unwrapped)?;
-            let header = |name| {
-                response
-                    .headers()
-                    .get(name)
-                    .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
-            };
-            let status = response.status().as_u16();
-            match header("location") {
-                Some(next)
-                    if redirects == Redirects::Follow
-                        && matches!(status, 301..=303 | 307 | 308) =>
-                {
-                    url = web_url(url.join(&next), &next)?;
-                }
-                _ => {
-                    let encoding = header("content-encoding")
-                        .filter(|name| !matches!(name.as_str(), "" | "identity"));
-                    let content_type =
-                        header("content-type").unwrap_or_default().to_ascii_lowercase();
-                    let mut parts = content_type.split(';').map(str::trim);
-                    let media_type = parts.next().filter(|name| !name.is_empty()).map(String::from);
-                    let charset = parts.find_map(|part| {
-                        Some(part.strip_prefix("charset=")?.trim_matches('"').to_owned())
-                    });
-                    let body = response.into_body();
-                    return Ok(Reply { url, status, media_type, charset, encoding, body });
-                }
+            let reply = self.ask(url, &[], timeout.saturating_sub(started.elapsed()))?;
+            match reply.redirect().filter(|_| redirects == Redirects::Follow) {
+                Some(next) => url = next?,
+                None => return Ok(reply),
             }
         }
         Err(Error::Redirects)
+    }
+
+    /// One GET. A redirect is not followed, since the headers may hold a key.
+    pub fn ask(
+        &self,
+        mut url: Url,
+        headers: &[(&str, String)],
+        timeout: Duration,
+    ) -> Result<Reply, Error> {
+        url.set_fragment(None);
+        let request = self.agent.get(url.as_str()).config().proxy(self.proxy_for(&url)?);
+        let request = request.timeout_global(Some(timeout)).build();
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let (head, body) = request.call().map_err(unwrapped)?.into_parts();
+        let (status, headers) = (head.status.as_u16(), head.headers);
+        let reply = Reply { url, status, media_type: None, charset: None, headers, body };
+        let content_type = reply.header("content-type").unwrap_or_default().to_ascii_lowercase();
+        let mut parts = content_type.split(';').map(str::trim);
+        let media_type = parts.next().filter(|name| !name.is_empty()).map(String::from);
+        let charset = parts
+            .find_map(|part| Some(part.strip_prefix("charset=")?.trim_matches('"').to_owned()));
+        Ok(Reply { media_type, charset, ..reply })
     }
 
     /// Sends JSON. A redirect is not followed, since the headers may hold a key.
@@ -178,8 +172,21 @@ impl Reply {
         (200..300).contains(&self.status)
     }
 
+    pub fn header(&self, name: &str) -> Option<String> {
+        self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    }
+
+    /// Where it sends the client, if it is a redirect.
+    pub fn redirect(&self) -> Option<Result<Url, Error>> {
+        let next =
+            self.header("location").filter(|_| matches!(self.status, 301..=303 | 307 | 308))?;
+        Some(web_url(self.url.join(&next), &next))
+    }
+
     pub fn bytes(self) -> Result<Vec<u8>, Error> {
-        if let Some(encoding) = self.encoding {
+        // The client takes the header away when it undoes an encoding.
+        let encoding = self.header("content-encoding");
+        if let Some(encoding) = encoding.filter(|name| !matches!(name.as_str(), "" | "identity")) {
             return Err(Error::Encoding(encoding));
         }
         let mut bytes = Vec::new();
