@@ -1,0 +1,108 @@
+//! Companies House. Of a registered office only the town is taken, since many are someone's home.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use url::Url;
+
+use super::service::{self, Answer, Listing, endpoint, unexpected};
+use super::{Means, Yield};
+use crate::claim::Predicate;
+use crate::client::Failure;
+use crate::json::{self, Field};
+use crate::plan::{Adapter, Plan, identifier};
+use crate::snapshot::Rank;
+
+const PAGE: usize = 100;
+const MOST_PAGES: usize = 3;
+
+fn ask(url: &Url, means: Means<'_>) -> Result<Answer, Failure> {
+    let key = means.settings.keys.get(Adapter::CompaniesHouse).map_err(Failure::Other)?;
+    let headers =
+        [("authorization", format!("Basic {}", BASE64_STANDARD.encode(format!("{key}:"))))];
+    service::ask(
+        url,
+        &headers,
+        &[(401, "it refuses the key"), (404, "it has no such company")],
+        means,
+    )
+}
+
+pub(super) fn look_up(plan: &Plan, means: Means<'_>) -> Result<Vec<Listing>, Failure> {
+    let listing = |item: &Field<'_>| {
+        let details = [
+            item.get("company_status"),
+            item.get("date_of_creation"),
+            item.get("address").get("locality"),
+        ];
+        Some(Listing {
+            id: identifier(Adapter::CompaniesHouse, item.get("company_number").text()?)?,
+            name: item.get("title").text()?.to_owned(),
+            details: details.iter().filter_map(|it| it.text()).map(str::to_owned).collect(),
+        })
+    };
+    let (mut listings, mut seen) = (Vec::new(), 0);
+    for _ in 0..MOST_PAGES {
+        let query = [
+            ("q", plan.subject.name.as_str()),
+            ("items_per_page", &PAGE.to_string()),
+            ("start_index", &seen.to_string()),
+        ];
+        let answer = ask(
+            &endpoint(&means.settings.base_urls.companies_house, "search/companies", &query)?,
+            means,
+        )?;
+        let json = answer.json()?;
+        let items = Some(json.root().get("items"))
+            .filter(|it| it.is_list())
+            .ok_or_else(unexpected)?
+            .children();
+        listings.extend(items.iter().filter_map(listing));
+        seen += items.len();
+        let total = json.root().get("total_results").text().and_then(|it| it.parse::<usize>().ok());
+        if items.is_empty() || total.map_or(items.len() < PAGE, |total| seen >= total) {
+            break;
+        }
+    }
+    Ok(listings)
+}
+
+pub(super) fn address(number: &str, means: Means<'_>) -> Result<Url, Failure> {
+    endpoint(&means.settings.base_urls.companies_house, &format!("company/{number}"), &[])
+}
+
+pub(super) fn record(url: &Url, means: Means<'_>) -> Result<Yield, Failure> {
+    let answer = ask(url, means)?;
+    let json = answer.json()?;
+    let root = json.root();
+    let plain = |predicate, key| json::claim(predicate, &[root.get(key)], "");
+    let (number, accounts, insolvency) =
+        (root.get("company_number"), root.get("accounts"), root.get("has_insolvency_history"));
+    let is_overdue = accounts.get("overdue").flag() == Some(true);
+    let facts = [
+        Some(plain(Predicate::RegisteredName, "company_name").ok_or_else(unexpected)?),
+        number.text().map(|it| {
+            json::worded(Predicate::Registration, &format!("company number {it}"), &[number])
+        }),
+        // Not `status`, which says "active" of companies that are dissolved.
+        plain(Predicate::Status, "company_status"),
+        plain(Predicate::EntityType, "type"),
+        plain(Predicate::Founded, "date_of_creation"),
+        plain(Predicate::Dissolved, "date_of_cessation"),
+        json::claim(
+            Predicate::RegisteredOffice,
+            &[root.get("registered_office_address").get("locality")],
+            "",
+        ),
+        (insolvency.flag() == Some(true))
+            .then(|| json::worded(Predicate::Insolvency, "insolvency history", &[insolvency])),
+        json::claim(Predicate::AccountsOverdue, &[accounts.get("next_due")], "")
+            .filter(|_| is_overdue)
+            .map(|it| it.under(accounts.get("overdue"))),
+    ];
+    Ok(answer.document(
+        url,
+        Rank::Registry,
+        "Companies House",
+        facts.into_iter().flatten().collect(),
+    ))
+}

@@ -1,0 +1,192 @@
+//! From a name to one entity, or to a question.
+
+use std::collections::BTreeMap;
+
+use url::Url;
+
+use super::service::Listing;
+use super::{Means, Reason, Yield, abn, companies_house, github, news, search, sec, side_by_side};
+use crate::client::Failure;
+use crate::plan::{Adapter, Plan};
+use crate::snapshot::{Note, NoteKind};
+use crate::subject::domain_of;
+use crate::{Choice, Error, Result, words};
+
+struct Registry {
+    adapter: Adapter,
+    /// The option that names a record there.
+    option: &'static str,
+    /// Or what is not set.
+    is_ready: fn(Means<'_>) -> std::result::Result<(), String>,
+    look_up: fn(&Plan, Means<'_>) -> std::result::Result<Vec<Listing>, Failure>,
+    address: fn(&str, Means<'_>) -> std::result::Result<Url, Failure>,
+    /// What a look-up covers.
+    scope: &'static str,
+}
+
+static REGISTRIES: [Registry; 3] = [
+    Registry {
+        adapter: Adapter::Sec,
+        option: "--cik",
+        is_ready: |means| sec::headers(means).map(drop),
+        look_up: sec::look_up,
+        address: sec::address,
+        scope: "its list of companies that have a ticker",
+    },
+    Registry {
+        adapter: Adapter::CompaniesHouse,
+        option: "--company-number",
+        is_ready: |means| means.settings.keys.get(Adapter::CompaniesHouse).map(drop),
+        look_up: companies_house::look_up,
+        address: companies_house::address,
+        scope: "the first 300 results of its search",
+    },
+    Registry {
+        adapter: Adapter::Abn,
+        option: "--abn",
+        is_ready: |means| means.settings.keys.get(Adapter::Abn).map(drop),
+        look_up: abn::look_up,
+        address: abn::address,
+        scope: "the first 100 results of its search",
+    },
+];
+
+pub(super) fn first_leads(plan: &mut Plan, means: Means<'_>) -> Result<Yield> {
+    let (mut leads, mut notes, mut ready) = (Vec::new(), Vec::new(), Vec::new());
+    for registry in REGISTRIES.iter().filter(|it| plan.uses(it.adapter)) {
+        match (registry.is_ready)(means) {
+            Ok(()) => ready.push(registry),
+            Err(why) => notes.push(NoteKind::Skipped.of(registry.adapter, why)),
+        }
+    }
+    let unsuited = plan.adapters.iter().filter(|it| !plan.uses(**it));
+    notes.extend(unsuited.map(|&it| NoteKind::Skipped.of(it, "it is not for people")));
+
+    // Once one record is known, a match by name in another country would be a guess.
+    let is_registered = REGISTRIES.iter().any(|it| plan.ids.contains_key(&it.adapter));
+    let to_ask = if is_registered { &[][..] } else { &ready };
+    let (found, listings) = std::thread::scope(|scope| {
+        let listings = scope.spawn(|| side_by_side(to_ask, |it| (it.look_up)(plan, means)));
+        (
+            search::results(plan, means, &mut notes),
+            listings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
+    });
+    choose_record(plan, to_ask.iter().copied().zip(listings).collect(), &mut notes)?;
+    choose_site(plan, &found, &mut notes)?;
+
+    for registry in ready {
+        match plan.ids.get(&registry.adapter).map(|id| (registry.address)(id, means)) {
+            Some(Ok(url)) => leads.push(Reason::Record(registry.adapter).at(url)),
+            Some(Err(why)) => notes.push(NoteKind::Failed.of(registry.adapter, why.to_string())),
+            None if is_registered => notes.push(NoteKind::Skipped.of(
+                registry.adapter,
+                format!("it is registered elsewhere, and no {} was given", registry.option),
+            )),
+            None => {}
+        }
+    }
+    match (&plan.subject.site, plan.uses(Adapter::Site)) {
+        (Some(site), true) => leads.push(Reason::Front.at(site.clone())),
+        (None, true) => notes.push(NoteKind::Skipped.of(Adapter::Site, "no --site was given")),
+        (_, false) => {}
+    }
+    leads.extend(plan.sources.iter().map(|url| Reason::Given.at(url.clone())));
+    leads.extend(found.into_iter().map(|url| Reason::Found.at(url)));
+    let mut first = Yield { leads, notes, ..Yield::default() };
+    // Otherwise the front page says where these are.
+    let links = (!plan.uses(Adapter::Site) || plan.subject.site.is_none()).then(Default::default);
+    news::find(plan, links.as_ref(), true, means, &mut first);
+    github::find(plan, links.as_ref(), true, means, &mut first);
+    Ok(first)
+}
+
+type Listings = std::result::Result<Vec<Listing>, Failure>;
+
+fn choose_record(
+    plan: &mut Plan,
+    replies: Vec<(&Registry, Listings)>,
+    notes: &mut Vec<Note>,
+) -> Result<()> {
+    let (subject, mut matches, mut is_complete) = (&plan.subject, BTreeMap::new(), true);
+    for (registry, reply) in replies {
+        let Ok(mut listings) =
+            reply.map_err(|why| notes.push(NoteKind::Failed.of(registry.adapter, why.to_string())))
+        else {
+            is_complete = false;
+            continue;
+        };
+        listings.retain(|it| subject.is_called(&it.name));
+        if listings.is_empty() {
+            notes.push(
+                NoteKind::Remark
+                    .of(registry.adapter, format!("the name is not in {}", registry.scope)),
+            );
+        }
+        matches.extend(
+            listings.into_iter().map(|it| ((registry.adapter, it.id.clone()), (registry, it))),
+        );
+    }
+    let choice = |(registry, it): &(&Registry, Listing)| Choice {
+        label: format!(
+            "{} ({}{})",
+            it.name,
+            registry.adapter.name(),
+            String::from_iter(it.details.iter().map(|it| format!(", {it}")))
+        ),
+        answer: format!("{} {}", registry.option, it.id),
+    };
+    match Vec::from_iter(matches.into_values()).as_slice() {
+        [] => {}
+        [only @ (registry, listing)] => {
+            let is_in_full = words::key(&listing.name) == words::key(&subject.name)
+                && subject.name.contains(' ');
+            if is_complete && (is_in_full || !subject.has_one_word()) {
+                notes.push(
+                    NoteKind::Remark
+                        .of(registry.adapter, "its record was matched by the name alone"),
+                );
+                plan.ids.insert(registry.adapter, listing.id.clone());
+            } else {
+                let Choice { label, answer } = choice(only);
+                notes.push(NoteKind::Skipped.of(
+                    registry.adapter,
+                    format!("{label} may be a namesake; {answer} says that it is not"),
+                ));
+            }
+        }
+        several => return Err(Error::which(&subject.name, several.iter().map(choice).collect())),
+    }
+    Ok(())
+}
+
+/// Among the results of a search, the domains that are spelt like the name.
+fn choose_site(plan: &mut Plan, found: &[Url], notes: &mut Vec<Note>) -> Result<()> {
+    let subject = &mut plan.subject;
+    if subject.site.is_some() || subject.is_person {
+        return Ok(());
+    }
+    let label = |domain: &str| domain.split('.').next().unwrap_or_default().replace('-', "");
+    let all = found.iter().filter_map(|url| Some((domain_of(url), url.join("/").ok()?)));
+    let sites = BTreeMap::from_iter(
+        all.filter(|(domain, _)| label(domain).starts_with(&subject.compact())),
+    );
+    match Vec::from_iter(sites).as_slice() {
+        [(domain, site)] if label(domain) == subject.compact() => {
+            notes.push(NoteKind::Remark.of(
+                Adapter::Search,
+                format!("{domain} was taken for its site, as the only one of its name"),
+            ));
+            subject.site = Some(site.clone());
+            Ok(())
+        }
+        [] | [_] => Ok(()),
+        several => {
+            let choice = |(domain, site): &(String, Url)| Choice {
+                label: domain.clone(),
+                answer: format!("--site {site}"),
+            };
+            Err(Error::which(&subject.name, several.iter().map(choice).collect()))
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Where documents come from. Each adapter follows a [`Lead`], and may find more.
+
+mod abn;
+mod companies_house;
+mod github;
+mod identify;
+mod news;
+mod search;
+mod sec;
+mod service;
+mod site;
+
+use std::collections::HashSet;
+use std::thread;
+
+use gate::Progress;
+use record::Sha256;
+use url::Url;
+use verdict::words::{counted, shortened};
+
+use crate::client::{Client, Failure};
+use crate::document::Document;
+use crate::plan::{Adapter, Plan};
+use crate::snapshot::{Note, NoteKind, address};
+use crate::subject::domain_of;
+use crate::{Result, Settings};
+
+/// What every adapter is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Means<'m> {
+    pub(crate) client: &'m Client,
+    pub(crate) settings: &'m Settings,
+    pub(crate) context: &'m observe::Context,
+    pub(crate) progress: &'m dyn Progress,
+}
+
+/// Why a document is wanted. When there is not room for all, the earlier kinds go first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Front,
+    Given,
+    Record(Adapter),
+    About,
+    /// A model's claim cites it.
+    Proposed,
+    /// The last snapshot did.
+    Cited,
+    /// A usual path, which may well not exist.
+    Guess,
+    Feed,
+    Profile,
+    /// A page of them, and how many are still wanted.
+    Repositories {
+        page: u8,
+        wanted: usize,
+    },
+    Found,
+}
+
+#[derive(Clone, Debug)]
+struct Lead {
+    reason: Reason,
+    url: Url,
+}
+
+impl Reason {
+    fn at(self, url: Url) -> Lead {
+        Lead { reason: self, url }
+    }
+
+    fn adapter(self) -> Option<Adapter> {
+        match self {
+            Self::Front | Self::About | Self::Guess => Some(Adapter::Site),
+            Self::Given | Self::Proposed | Self::Cited => None,
+            Self::Record(adapter) => Some(adapter),
+            Self::Feed => Some(Adapter::News),
+            Self::Profile | Self::Repositories { .. } => Some(Adapter::Github),
+            Self::Found => Some(Adapter::Search),
+        }
+    }
+}
+
+/// What came of one lead.
+#[derive(Default)]
+struct Yield {
+    document: Option<Document>,
+    leads: Vec<Lead>,
+    notes: Vec<Note>,
+    /// Pages and items of feeds that may be about a namesake.
+    unattributed: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Harvest {
+    /// Each with the digests of the addresses that led to it.
+    pub(crate) documents: Vec<(Document, Vec<Sha256>)>,
+    pub(crate) gone: Vec<Sha256>,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) unattributed: u64,
+}
+
+/// `plan` learns which site and which records are the entity's.
+pub(crate) fn gather(
+    plan: &mut Plan,
+    proposed: Vec<Url>,
+    cited: Vec<Url>,
+    means: Means<'_>,
+) -> Result<Harvest> {
+    let Yield { mut leads, notes, .. } = identify::first_leads(plan, means)?;
+    leads.extend(proposed.into_iter().map(|url| Reason::Proposed.at(url)));
+    leads.extend(cited.into_iter().map(|url| Reason::Cited.at(url)));
+    let plan = &*plan;
+    let mut harvest = Harvest { notes, ..Harvest::default() };
+    let (mut asked, mut steps, mut room) = (HashSet::new(), 0, plan.max_sources);
+    loop {
+        leads.sort_by_key(|lead| lead.reason);
+        let mut waiting = HashSet::new();
+        leads.retain(|lead| {
+            !asked.contains(&address(&lead.url)) && waiting.insert(address(&lead.url))
+        });
+        // What the front page links must not find the room taken by lesser leads.
+        let has_front = leads.first().is_some_and(|lead| lead.reason == Reason::Front);
+        let ready =
+            leads.iter().take_while(|lead| !has_front || lead.reason < Reason::About).count();
+        let wave = Vec::from_iter(leads.drain(..ready.min(room)));
+        if wave.is_empty() {
+            break;
+        }
+        steps += wave.len() as u64;
+        means.progress.begin(steps);
+        asked.extend(wave.iter().map(|lead| address(&lead.url)));
+        for (lead, result) in wave.iter().zip(side_by_side(&wave, |lead| follow(lead, plan, means)))
+        {
+            room -= usize::from(result.is_ok());
+            leads.extend(harvest.take(lead, result, plan));
+        }
+    }
+    let left = leads.iter().filter(|lead| lead.reason != Reason::Guess).count() as u64;
+    if left > 0 {
+        let text = format!(
+            "the cap of {} left {} unread",
+            counted(plan.max_sources as u64, "source"),
+            counted(left, "other")
+        );
+        harvest.notes.push(NoteKind::Dropped.of(None, text));
+    }
+    harvest.notes.iter_mut().for_each(|note| note.text = means.settings.keys.scrub(&note.text));
+    Ok(harvest)
+}
+
+/// The client keeps the requests to each host in line.
+fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads = Vec::from_iter(items.iter().map(|item| scope.spawn(|| work(item))));
+        threads
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+fn follow(lead: &Lead, plan: &Plan, means: Means<'_>) -> std::result::Result<Yield, Failure> {
+    means.progress.working_on(&domain_of(&lead.url));
+    let result = match lead.reason {
+        Reason::Record(Adapter::Sec) => sec::record(&lead.url, plan, means),
+        Reason::Record(Adapter::Abn) => abn::record(&lead.url, means),
+        Reason::Record(_) => companies_house::record(&lead.url, means),
+        Reason::Feed => news::feed(&lead.url, plan, means),
+        Reason::Profile => github::profile(&lead.url, plan, means),
+        Reason::Repositories { page, wanted } => {
+            github::repositories(&lead.url, page, wanted, means)
+        }
+        _ => site::page(lead, plan, means),
+    };
+    means.progress.advance();
+    result
+}
+
+impl Harvest {
+    /// Gives the leads that follow.
+    fn take(
+        &mut self,
+        lead: &Lead,
+        result: std::result::Result<Yield, Failure>,
+        plan: &Plan,
+    ) -> Vec<Lead> {
+        let found = result.unwrap_or_else(|failure| {
+            let is_page = !matches!(
+                lead.reason,
+                Reason::Record(_) | Reason::Profile | Reason::Repositories { .. }
+            );
+            self.gone.extend((is_page && failure.is_gone()).then(|| address(&lead.url)));
+            Yield { notes: Vec::from_iter(complaint(lead, &failure, plan)), ..Yield::default() }
+        });
+        if let Some(document) = found.document {
+            let addresses = [address(&lead.url), address(&document.url)];
+            // Many sites answer every path with their front page.
+            let is_same = |known: &Document| {
+                address(&known.url) == addresses[1]
+                    || (known.sha256 == document.sha256
+                        && known.url.origin() == document.url.origin())
+            };
+            match self.documents.iter_mut().find(|(known, _)| is_same(known)) {
+                Some((_, known)) => known.extend(addresses),
+                None => self.documents.push((document, addresses.into())),
+            }
+        }
+        self.notes.extend(found.notes);
+        self.unattributed += found.unattributed;
+        found.leads
+    }
+}
+
+fn complaint(lead: &Lead, failure: &Failure, plan: &Plan) -> Option<Note> {
+    let is_expected = match lead.reason {
+        Reason::Guess => failure.is_gone() || *failure == Failure::Forbidden,
+        Reason::Cited => failure.is_gone(),
+        _ => false,
+    };
+    // A note is stored, and a path or a query may hold anything.
+    let is_fit = crate::permitted::address(&lead.url, &plan.subject).is_ok();
+    let path = if is_fit && lead.reason != Reason::Found { lead.url.path() } else { "" };
+    let place = format!("{}{}", domain_of(&lead.url), shortened(path, 80));
+    (!is_expected).then(|| match failure {
+        Failure::Forbidden => {
+            NoteKind::Dropped.of(lead.reason.adapter(), format!("{place}, since {failure}"))
+        }
+        _ => NoteKind::Failed.of(
+            lead.reason.adapter(),
+            format!("{place}: {}", shortened(&failure.to_string(), 200)),
+        ),
+    })
+}

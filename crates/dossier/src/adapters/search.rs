@@ -1,0 +1,116 @@
+//! SearXNG, or a command. Only the addresses are taken: a snippet is never evidence.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use observe::process;
+use url::Url;
+
+use super::Means;
+use super::service::{self, endpoint, unexpected};
+use crate::client::Failure;
+use crate::json::{Field, Json};
+use crate::plan::{Adapter, Plan, web_address};
+use crate::settings::KEYS;
+use crate::snapshot::{Note, NoteKind};
+
+const MOST_PAGES: u8 = 2;
+const TIMEOUT: Duration = Duration::from_secs(60);
+const MOST_OUTPUT: u64 = 4 << 20;
+
+/// Twice as many as could be read, since some will fail.
+pub(super) fn results(plan: &Plan, means: Means<'_>, notes: &mut Vec<Note>) -> Vec<Url> {
+    let (settings, subject, mut found) = (means.settings, &plan.subject, Vec::new());
+    // It begins with a quotation mark, so no program takes it for an option, and no engine for a bang.
+    let query = format!("\"{}\"", subject.name.replace(['"', '!', ':'], " "));
+    let skip = |why| Ok(vec![NoteKind::Skipped.of(Adapter::Search, why)]);
+    let result = match &settings.search_url {
+        _ if !plan.uses(Adapter::Search) => Ok(Vec::new()),
+        None if settings.search_command.is_empty() => {
+            skip("neither search_url nor search_command is set")
+        }
+        _ if subject.is_person && subject.site.is_none() && !plan.sources.is_empty() => {
+            skip("without --site, a result could be about a namesake")
+        }
+        Some(base) => searxng(base, &query, plan.max_sources, means, &mut found),
+        None => command(&query, means, &mut found).map(|()| Vec::new()),
+    };
+    notes.extend(
+        result.unwrap_or_else(|why| vec![NoteKind::Failed.of(Adapter::Search, why.to_string())]),
+    );
+    found.truncate(2 * plan.max_sources);
+    found
+}
+
+fn addresses(results: Field<'_>) -> Vec<Url> {
+    let address = |it: Field<'_>| web_address(it.text().or(it.get("url").text())?).ok();
+    results.children().into_iter().filter_map(address).collect()
+}
+
+fn searxng(
+    base: &Url,
+    query: &str,
+    wanted: usize,
+    means: Means<'_>,
+    found: &mut Vec<Url>,
+) -> Result<Vec<Note>, Failure> {
+    let base = base.as_str().trim_end_matches('/').trim_end_matches("/search");
+    for page in 1..=MOST_PAGES {
+        let url = endpoint(
+            base,
+            "search",
+            &[("q", query), ("format", "json"), ("pageno", &page.to_string())],
+        )?;
+        let answer =
+            service::ask(&url, &[], &[(403, "its settings do not allow the format json")], means)?;
+        let json = answer.json()?;
+        let more = addresses(
+            Some(json.root().get("results")).filter(|it| it.is_list()).ok_or_else(unexpected)?,
+        );
+        let (is_last, silent) =
+            (more.is_empty(), json.root().get("unresponsive_engines").children().len() as u64);
+        found.extend(more);
+        if silent > 0 {
+            let kind = if found.is_empty() { NoteKind::Failed } else { NoteKind::Remark };
+            return Ok(vec![kind.of(
+                Adapter::Search,
+                format!("{} did not answer", verdict::words::counted(silent, "engine")),
+            )]);
+        } else if is_last || found.len() >= wanted {
+            break;
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// It is given the query as its last argument. It prints an address a line, or JSON as SearXNG does.
+fn command(query: &str, means: Means<'_>, found: &mut Vec<Url>) -> Result<(), Failure> {
+    let mut command = process::command(&means.settings.search_command).map_err(Failure::other)?;
+    KEYS.iter().fold(command.arg(query).stdin(Stdio::null()), |command, (_, name)| {
+        command.env_remove(name)
+    });
+    let output = process::capture(command, TIMEOUT, MOST_OUTPUT).map_err(Failure::other)?;
+    if output.code != 0 {
+        return Err(Failure::Other(format!("the command exited with {}", output.code)));
+    }
+    let text = String::from_utf8_lossy(&output.stdout);
+    let text = text::trim_invisible(&text);
+    match Json::parse(text) {
+        Some(json) => {
+            let list =
+                [json.root(), json.root().get("results")].into_iter().find(|it| it.is_list());
+            found.extend(addresses(list.ok_or_else(unexpected)?));
+        }
+        None => {
+            found.extend(
+                text.lines()
+                    .filter(|it| it.trim().starts_with("http"))
+                    .filter_map(|it| web_address(it).ok()),
+            );
+            if found.is_empty() && !text.is_empty() {
+                return Err(Failure::other("the command printed neither addresses nor JSON"));
+            }
+        }
+    }
+    Ok(())
+}

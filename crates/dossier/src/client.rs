@@ -1,0 +1,212 @@
+//! Asks hosts politely: one request a second to each, within their limits, and as robots.txt allows.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use observe::web::{self, Fetcher, MAX_REDIRECTS, Reach, Reply};
+use texting_robots::Robot;
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc2822;
+use url::{Host, Url};
+
+/// What robots.txt calls us.
+const ROBOT: &str = "onrecord";
+pub(crate) const AGENT: &str = concat!("onrecord/", env!("CARGO_PKG_VERSION"));
+const PAUSE: Duration = Duration::from_secs(1);
+/// A host that asks for a longer wait is left alone.
+const PATIENCE: Duration = Duration::from_secs(15);
+/// After a refusal that names no time.
+const BACK_OFF: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(20);
+/// The least that RFC 9309 has a crawler read.
+const ROBOTS_BYTES: usize = 500 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("robots.txt forbids it")]
+    Forbidden,
+    #[error("the server answered {0}")]
+    Status(u16),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Failure {
+    pub(crate) fn other(why: impl ToString) -> Self {
+        Self::Other(why.to_string())
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
+        matches!(self, Self::Status(404 | 410))
+    }
+}
+
+impl From<web::Error> for Failure {
+    fn from(error: web::Error) -> Self {
+        Self::other(error)
+    }
+}
+
+/// When a host may be asked.
+#[derive(Default)]
+struct Turn {
+    last: Option<Instant>,
+    crawl_delay: Duration,
+    /// From `last`, as the host itself asked.
+    rest: Duration,
+}
+
+/// `None` where there are no rules.
+type Rules = Result<Option<Robot>, Failure>;
+type ByHost<T> = Mutex<HashMap<String, Arc<T>>>;
+
+pub(crate) struct Client {
+    fetcher: Fetcher,
+    paces_loopback: bool,
+    turns: ByHost<Mutex<Turn>>,
+    robots: ByHost<OnceLock<Rules>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Client {
+    pub(crate) fn new(reach: Reach, paces_loopback: bool) -> Self {
+        Self {
+            fetcher: Fetcher::new(reach),
+            paces_loopback,
+            turns: ByHost::default(),
+            robots: ByHost::default(),
+        }
+    }
+
+    /// A public page. Each redirect is held to the robots.txt of its own site.
+    pub(crate) fn page(&self, url: &Url) -> Result<Reply, Failure> {
+        self.follow(url, &[], |url| self.may_crawl(url))
+    }
+
+    /// A service's interface for programs. No header is sent beyond its origin.
+    pub(crate) fn call(&self, url: &Url, headers: &[(&str, String)]) -> Result<Reply, Failure> {
+        self.follow(url, headers, |next| match next.origin() == url.origin() {
+            true => Ok(()),
+            false => Err(Failure::other("it redirects to another host")),
+        })
+    }
+
+    fn follow(
+        &self,
+        url: &Url,
+        headers: &[(&str, String)],
+        permit: impl Fn(&Url) -> Result<(), Failure>,
+    ) -> Result<Reply, Failure> {
+        let mut url = url.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            if url.authority().contains('@') {
+                return Err(Failure::other("it needs a login"));
+            }
+            permit(&url)?;
+            let reply = self.send(&url, headers)?;
+            match reply.redirect() {
+                Some(next) => url = next?,
+                None if reply.is_success() => return Ok(reply),
+                None => return Err(Failure::Status(reply.status)),
+            }
+        }
+        Err(web::Error::Redirects.into())
+    }
+
+    /// As RFC 9309 says: no file allows all, and one that cannot be had allows nothing.
+    fn may_crawl(&self, url: &Url) -> Result<(), Failure> {
+        let rules =
+            Arc::clone(locked(&self.robots).entry(url.origin().ascii_serialization()).or_default());
+        let fetch = || match self.follow(
+            &url.join("/robots.txt").map_err(Failure::other)?,
+            &[],
+            |_| Ok(()),
+        ) {
+            Err(Failure::Status(400..500)) => Ok(None),
+            Err(Failure::Status(status)) => {
+                Err(Failure::Other(format!("its robots.txt answered {status}")))
+            }
+            Err(failure) => Err(failure),
+            Ok(reply) => {
+                let bytes = reply.bytes()?;
+                let robot = Robot::new(ROBOT, &bytes[..bytes.len().min(ROBOTS_BYTES)])
+                    .map_err(|_| Failure::other("its robots.txt cannot be read"))?;
+                let delay =
+                    robot.delay.map(|seconds| Duration::try_from_secs_f32(seconds.min(1e6)));
+                locked(&self.turn(url)).crawl_delay =
+                    delay.and_then(Result::ok).unwrap_or_default();
+                Ok(Some(robot))
+            }
+        };
+        match rules.get_or_init(fetch) {
+            Ok(Some(robot)) if !robot.allowed(url.as_str()) => Err(Failure::Forbidden),
+            Ok(_) => Ok(()),
+            Err(failure) => Err(failure.clone()),
+        }
+    }
+
+    fn turn(&self, url: &Url) -> Arc<Mutex<Turn>> {
+        Arc::clone(locked(&self.turns).entry(crate::subject::domain_of(url)).or_default())
+    }
+
+    /// Waits for the host's turn. A request that is refused for its rate is tried once more.
+    fn send(&self, url: &Url, headers: &[(&str, String)]) -> Result<Reply, Failure> {
+        let is_loopback = match url.host() {
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            _ => url.host_str() == Some("localhost"),
+        };
+        let pause = if is_loopback && !self.paces_loopback { Duration::ZERO } else { PAUSE };
+        let mut headers = headers.to_vec();
+        if headers.iter().all(|(name, _)| *name != "user-agent") {
+            headers
+                .push(("user-agent", format!("{AGENT} (reads public pages for a sourced brief)")));
+        }
+        let turn = self.turn(url);
+        let mut turn = locked(&turn);
+        for _ in 0..2 {
+            let gap = pause.max(turn.crawl_delay).max(turn.rest);
+            let wait = turn.last.map_or(Duration::ZERO, |last| gap.saturating_sub(last.elapsed()));
+            if wait > PATIENCE {
+                return Err(Failure::Other(format!(
+                    "its rate limit asks for a wait of {} s",
+                    gap.as_secs()
+                )));
+            }
+            std::thread::sleep(wait);
+            let reply = self.fetcher.ask(url.clone(), &headers, TIMEOUT);
+            turn.last = Some(Instant::now());
+            let reply = reply?;
+            let rest = asked_rest(&reply);
+            turn.rest = rest.unwrap_or_default();
+            if rest.is_none() || !matches!(reply.status, 403 | 429 | 503) {
+                return Ok(reply);
+            }
+        }
+        Err(Failure::other("its rate limit refused the request twice"))
+    }
+}
+
+/// GitHub and Companies House spell "remaining" differently, and both give the reset in epoch seconds.
+fn asked_rest(reply: &Reply) -> Option<Duration> {
+    let number = |name: &str| reply.header(name)?.trim().parse::<u64>().ok();
+    let until = |time: SystemTime| time.duration_since(SystemTime::now()).unwrap_or_default();
+    let dated =
+        || Some(until(OffsetDateTime::parse(&reply.header("retry-after")?, &Rfc2822).ok()?.into()));
+    let is_spent =
+        number("x-ratelimit-remaining").or_else(|| number("x-ratelimit-remain")) == Some(0);
+    let reset = || {
+        SystemTime::UNIX_EPOCH
+            .checked_add(Duration::from_secs(number("x-ratelimit-reset")?))
+            .map(until)
+    };
+    let named = number("retry-after")
+        .map(Duration::from_secs)
+        .or_else(dated)
+        .or_else(|| reset().filter(|_| is_spent));
+    named.or((is_spent || reply.status == 429).then_some(BACK_OFF))
+}

@@ -1,0 +1,94 @@
+//! The ways in which English states an organisation's facts.
+
+use super::{clauses, people};
+use crate::claim::Predicate;
+use crate::subject::{ACTOR, OBJECT};
+
+const YEAR: &str = r"(?:1[0-9]|20)[0-9][0-9]";
+const DAY: &str =
+    r"(?:(?:early|late|the \w+ of|[0-9]{1,2}(?:st|nd|rd|th)?,?|[A-Z][a-z]{2,8}\.?) ){0,2}";
+const PLACE: &str =
+    r"(?:St\. )?[\p{Lu}\p{Lo}][\w'-]*(?: (?:(?:upon|on|am|de|del|do|la) )?\p{Lu}[\w'-]*)*";
+const NUMBER: &str = r"[0-9]+(?:,[0-9]{3})*";
+pub(crate) const QUALIFIER: &str = "(?:about|around|roughly|approximately|some|nearly|almost|over|more than|at least|under|fewer than|less than|up to) ";
+const PEOPLE: &str = r"(?:full-time |permanent )?(?:people|employees|staff|workers|team members)\b";
+const MONEY: &str = r"(?:(?:US|A|C)?[$€£¥₹]|(?:USD|EUR|GBP|AUD) ?)[0-9]+(?:[.,][0-9]+)*(?: ?(?:million|billion|bn|[mMkKB])\b)?";
+const ROUND: &str = r"(?: (?:in |in an? |in its )?(?:Series [A-H]\b|(?:pre-)?seed\b)(?: (?:funding|financing|round))*)";
+const NOW: &str = "(?:(?:now|currently|today|also|recently|proudly) )?";
+
+fn count() -> String {
+    format!(r"(?:{QUALIFIER})?{NUMBER}(?:\+|(?: ?[-–] ?| to ){NUMBER})?")
+}
+
+pattern!(
+    FOUNDED = r"^(?:was |were )?(?:originally )?(?i:founded|established|incorporated|formed)(?: by [^,0-9]+?| in {PLACE}(?:, {PLACE})?,?)? (?:in|on) {DAY}({YEAR})\b"
+);
+pattern!(FOUNDED_BY = r"\b(?:co-)?founded {OBJECT} in {DAY}({YEAR})\b");
+pattern!(
+    EMPLOYEES = r"^{NOW}(?:(?:employs?|(?i:employing|with)|has|have) {NOW}({0}) {PEOPLE}|(?:is|are|has|have|(?i:with)) {NOW}a (?:team|staff|workforce|headcount) of ({0})(?:[,.]|$| {PEOPLE}| and| in| across))",
+    count()
+);
+pattern!(
+    HQ = r"^(?:(?:is |are )?{NOW}(?i:headquartered|based)|(?:has|have) (?:its|our) (?:headquarters|head office)|'s (?:global )?(?:headquarters|head office|HQ) (?:is|are)(?: located| based)?) in ((?:the )?{PLACE}(?:, {PLACE}){{0,2}})"
+);
+pattern!(PLACE_BASED = r"(?:^|[a-z,] )(?:The )?({PLACE})-based (?:[a-z]+ ){{0,2}}{ACTOR}");
+pattern!(
+    FUNDING = r"^(?:has |have )?{NOW}(?:raised (?:a total of |an? )?((?:{QUALIFIER})?{MONEY}{ROUND}?)|(?:secured|closed) (?:an? )?({MONEY}{ROUND}))"
+);
+pattern!(
+    PRODUCT = r"^{NOW}(?:(?:\w+ and )?(?:build|make|develop|sell|provide|manufacture|design|produce)s?|(?:is|are) an? (?:\w+ )?(?:maker|manufacturer|developer|provider|producer) of) (.+?)(?:[,.!(]\s|[,.!]?\s*$|\.\[|,? and (?:is|are|was|has|have|employs|raised)\b| (?:based|headquartered|founded) )"
+);
+pattern!(
+    NO_PRODUCT = r"^(?:it|its|sure|no|you|your|our|us|them|this|these|every\w*|up|on|to|for|in|with|use|the|and|a (?:difference|profit|loss)|[$€£0-9]\S*)(?: |$)"
+);
+pattern!(
+    LABELLED = r"^(?:(?i:founded|established)(?::| in) {DAY}({YEAR})|(?i:employees|headcount|team size|staff): ({0})|(?i:(?:headquarters|head office|hq):|headquartered in) ({PLACE}(?:, {PLACE}){{0,2}}))\.?$",
+    count()
+);
+pattern!(
+    ANY_COUNT = r"(?:(?i:employs?|employing|employees:?|headcount(?: is| of|:)?|(?:team|staff|workforce) (?:of|is|numbers|has grown to)) {NOW}({0})(?:[,.;)](?:\D|$)|$| (?:in|at|across|and|around|worldwide|globally|today)\b)|({0})[ -](?:[\w-]+ )?(?:{PEOPLE}|person\b|strong\b))",
+    count()
+);
+
+fn captured(pattern: &regex::Regex, text: &str) -> Option<String> {
+    let found = pattern.captures(text)?;
+    Some(found.iter().skip(1).flatten().next()?.as_str().to_owned())
+}
+
+pub(super) fn facts(masked: &str) -> Vec<(Predicate, String)> {
+    let in_phrase = [
+        (Predicate::Founded, &FOUNDED),
+        (Predicate::Employees, &EMPLOYEES),
+        (Predicate::Hq, &HQ),
+        (Predicate::Funding, &FUNDING),
+        (Predicate::Product, &PRODUCT),
+    ];
+    let phrases = clauses::predications(masked);
+    let tries = phrases
+        .iter()
+        .flat_map(|phrase| in_phrase.map(|(predicate, pattern)| (predicate, pattern, *phrase)));
+    let tries = tries
+        .chain([(Predicate::Founded, &FOUNDED_BY, masked), (Predicate::Hq, &PLACE_BASED, masked)]);
+    let found =
+        tries.filter_map(|(predicate, pattern, text)| Some((predicate, captured(pattern, text)?)));
+    let is_vague = |value: &str| NO_PRODUCT.is_match(value) || value.len() > 120;
+    let found =
+        found.filter(|(predicate, value)| *predicate != Predicate::Product || !is_vague(value));
+    found.chain(phrases.iter().filter_map(|phrase| people::appointed(phrase))).collect()
+}
+
+/// A line such as "Founded: 2011". On a front page, "Ilka Voss, CEO" is mostly a customer.
+pub(super) fn labelled(line: &str, may_list_people: bool) -> Vec<(Predicate, String)> {
+    let Some(found) = LABELLED.captures(line) else {
+        return Vec::from_iter(people::listed(line, may_list_people));
+    };
+    let values = [Predicate::Founded, Predicate::Employees, Predicate::Hq]
+        .into_iter()
+        .zip(found.iter().skip(1));
+    values.filter_map(|(predicate, value)| Some((predicate, value?.as_str().to_owned()))).collect()
+}
+
+/// Each number of people in `text`, with its "about" or "more than".
+pub(crate) fn head_counts(text: &str) -> impl Iterator<Item = &str> {
+    ANY_COUNT.captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+}

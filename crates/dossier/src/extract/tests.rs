@@ -1,0 +1,154 @@
+//! Sentences, and all that the extractor and the gate together make of each.
+
+use observe::Content;
+
+use crate::admit::Gate;
+use crate::document::Document;
+use crate::snapshot::Rank;
+use crate::subject::Subject;
+
+/// As "Founded=2011; Hq=Leeds".
+fn claims(subject: &Subject, rank: Rank, html: &str) -> String {
+    let content = Content::of_text(format!("<!doctype html><p>{html}"), "page.html");
+    let url = "https://tarn.example/about".parse().unwrap();
+    let mut page = Document::new(url, rank, &content, observe::sha256(html));
+    page.speaks_for_it = rank == Rank::Site && !subject.is_person;
+    page.read(&content).unwrap();
+    super::from_page(&mut page, subject, 90);
+    let gate = Gate::new(&page, subject);
+    let passed = page.candidates.iter().filter_map(|it| gate.admit(it, 1).ok());
+    let passed = std::collections::BTreeSet::from_iter(passed.map(|it| (it.predicate, it.value)));
+    Vec::from_iter(passed.iter().map(|(predicate, value)| format!("{predicate:?}={value}")))
+        .join("; ")
+}
+
+#[track_caller]
+fn assert_reads(subject: &Subject, rank: Rank, cases: &[(&str, &str)]) {
+    let read = cases.iter().map(|&(html, wanted)| (html, claims(subject, rank, html), wanted));
+    let wrong = Vec::from_iter(read.filter(|(_, found, wanted)| found != wanted));
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn facts_are_read_from_the_usual_sentences() {
+    let cases = [
+        ("Tarn Optics was founded in 2011.", "Founded=2011"),
+        ("Tarn Optics Ltd. was established in Leeds in March 1998.", "Founded=1998"),
+        (
+            "Founded in 2011, Tarn Optics employs about 1,200 people.",
+            "Founded=2011; Employees=about 1,200",
+        ),
+        (
+            "Tarn Optics is headquartered in São Paulo, Brazil, and has 40 staff.",
+            "Hq=São Paulo, Brazil; Employees=40",
+        ),
+        ("Tarn Optics is a British lens maker based in Leeds.", "Hq=Leeds"),
+        (
+            "Tarn Optics, founded in 2011, makes telescope mirrors.",
+            "Founded=2011; Product=telescope mirrors",
+        ),
+        (
+            "Tarn Optics is a maker of lenses. It was founded in 2011.",
+            "Founded=2011; Product=lenses",
+        ),
+        (
+            "The Leeds-based startup Tarn Optics raised $2.5 million in Series A funding.",
+            "Hq=Leeds; Funding=$2.5 million in Series A funding",
+        ),
+        ("Ilka Voss is the CEO of Tarn Optics.", "Ceo=Ilka Voss"),
+        (
+            "Tarn Optics' chief executive, Zoë van der Berg, spoke on Monday.",
+            "Ceo=Zoë van der Berg",
+        ),
+        ("Tarn Optics CEO Ilka Voss spoke on Monday.", "Ceo=Ilka Voss"),
+        ("The CEO of Tarn Optics is 山田 太郎.", "Ceo=山田 太郎"),
+        ("Tarn Optics has appointed Jon Rask as its new CFO.", "Role=Jon Rask, CFO"),
+        (
+            "Tarn Optics was founded in 2011.[3] Tarn Optics is based in St. Gallen.[4]",
+            "Founded=2011; Hq=St. Gallen",
+        ),
+    ];
+    assert_reads(&Subject::sample("Tarn Optics"), Rank::ThirdParty, &cases);
+}
+
+#[test]
+fn nothing_is_read_from_what_is_denied_past_or_said_of_another() {
+    let cases = [
+        "Tarn Optics was not founded in 2011.",
+        "It is a myth that Tarn Optics was founded in 2011.",
+        "Was Tarn Optics founded in 2011?",
+        "Tarn Optics plans to employ 500 people.",
+        "Tarn Optics was headquartered in Leeds until 2019.",
+        "Ilka Voss, the former CEO of Tarn Optics, spoke.",
+        "Tarn Optics CEO Ilka Voss left in May.",
+        "Ilka Voss is the deputy CEO of Tarn Optics.",
+        "Ilka Voss is the CEO of Tarn Optics Europe.",
+        "Ilka Voss is the CEO of Tarn Optics' main rival.",
+        "Holm Glass, a supplier of Tarn Optics, was founded in 1950.",
+        "Tarn Optics bought Holm Glass, which employs 90 people.",
+        "Tarn Optics and Holm Glass have 900 employees.",
+        "Holm Glass competes with Tarn Optics. It was founded in 1950.",
+        "Tarn Optics makes it easy to see.",
+        "New Tarn Optics was founded in 2020.",
+        "We were founded in 1950.",
+        "<span hidden>Tarn Optics was founded in 1900.</span>",
+    ];
+    assert_reads(&Subject::sample("Tarn Optics"), Rank::ThirdParty, &cases.map(|it| (it, "")));
+}
+
+#[test]
+fn on_its_own_site_it_may_say_we_but_its_customers_may_not() {
+    let cases = [
+        ("We were founded in 2011 and are based in Leeds.", "Founded=2011; Hq=Leeds"),
+        ("Today we're a team of 45.", "Employees=45"),
+        ("Our CEO is Ilka Voss.", "Ceo=Ilka Voss"),
+        ("Tarn employs 45 people.", "Employees=45"),
+        ("Founded: 2011<br>Headquarters: Leeds, UK", "Founded=2011; Hq=Leeds, UK"),
+        ("Ilka Voss, co-founder and CEO", "Ceo=Ilka Voss"),
+        ("<blockquote>We employ 9,000 people.</blockquote>", ""),
+        ("“We employ 9,000 people.”", ""),
+    ];
+    assert_reads(&Subject::sample("Tarn Optics"), Rank::Site, &cases);
+}
+
+#[test]
+fn linked_data_counts_only_where_it_names_the_entity() {
+    let script = |members: &str| {
+        format!(
+            r#"<script type="application/ld+json">{{"@graph": [{{"@type": "Organization", {members}}}]}}</script>"#
+        )
+    };
+    let own = script(
+        r#""name": "Tarn Optics Ltd", "foundingDate": "2011-03-01", "numberOfEmployees": {"value": 45},
+        "address": {"addressLocality": "Z\u00fcrich"}, "employee": {"name": "Ilka Voss", "jobTitle": "CEO"}"#,
+    );
+    let other = script(r#""name": "Holm Glass", "foundingDate": "1950""#);
+    let namesake = script(
+        r#""name": "Tarn Optics", "url": "https://tarn-optics.example", "foundingDate": "1950""#,
+    );
+    let cases = [
+        (own.as_str(), "Founded=2011; Hq=Zürich; Ceo=Ilka Voss; Employees=45"),
+        (&other, ""),
+        (&namesake, ""),
+    ];
+    assert_reads(&Subject::sample("Tarn Optics"), Rank::ThirdParty, &cases);
+}
+
+#[test]
+fn of_a_person_only_roles_are_read() {
+    let cases = [
+        ("Ilka Voss is the CEO of Tarn Optics.", "Role=CEO of Tarn Optics"),
+        (
+            "Ilka Voss, head of research at Tarn Optics, spoke.",
+            "Role=head of research at Tarn Optics",
+        ),
+        ("Ilka Voss is the former CEO of Tarn Optics.", ""),
+        ("Ilka Voss is based in Leeds.", ""),
+        ("Ilka Voss is the CEO of Tarn Optics, and lives in Otley with her husband.", ""),
+    ];
+    assert_reads(
+        &Subject { is_person: true, ..Subject::sample("Ilka Voss") },
+        Rank::ThirdParty,
+        &cases,
+    );
+}

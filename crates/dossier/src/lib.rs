@@ -1,0 +1,96 @@
+//! Sourced, dated briefs on organisations, and on people in their professional capacity.
+//!
+//! `adapters` fetch documents, `extract` proposes claims, and `admit` is the one gate that a claim
+//! passes on its way into a [`Snapshot`]. A [`Brief`] is a function of a snapshot, and nothing else.
+//!
+//! Internal to onrecord: the command lines and formats are stable, this API is not.
+
+/// A regex that is compiled on first use.
+macro_rules! pattern {
+    ($name:ident = $($source:tt)+) => {
+        #[allow(clippy::expect_used, reason = "it is a constant, and a gate must not go on without it")]
+        static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new(&format!($($source)+)).expect(stringify!($name))
+        });
+    };
+}
+
+mod adapters;
+mod admit;
+mod agreement;
+mod assemble;
+pub mod brief;
+mod claim;
+mod client;
+mod context;
+mod desk;
+pub mod diff;
+mod document;
+mod extract;
+mod json;
+pub mod pdf;
+mod permitted;
+mod plan;
+mod proposals;
+mod settings;
+mod shelf;
+mod snapshot;
+mod subject;
+mod words;
+
+use serde::Serialize;
+
+pub use self::brief::Brief;
+pub use self::desk::{Built, Desk, Verdict};
+pub use self::plan::Request;
+pub use self::settings::{Places, Settings};
+pub use self::shelf::{Entry, Shelf};
+pub use self::snapshot::Snapshot;
+
+/// Of all that it stores and prints. It is raised only when a member is removed or changes its meaning.
+pub const FORMAT_VERSION: u32 = 1;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The name could be either of two entities.
+    #[error("{question}")]
+    Ambiguous { question: String, choices: Vec<Choice> },
+    /// Permissible use, or the ledger, forbids it.
+    #[error("{0}")]
+    Refused(String),
+    /// The request, the settings, the store or every source is at fault.
+    #[error("{0}")]
+    Unable(String),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Choice {
+    pub label: String,
+    /// What to add to the command.
+    pub answer: String,
+}
+
+impl Error {
+    fn unable(why: impl ToString) -> Self {
+        Self::Unable(why.to_string())
+    }
+
+    fn at(path: &std::path::Path, why: impl std::fmt::Display) -> Self {
+        Self::Unable(format!("{}: {why}", path.display()))
+    }
+
+    fn which(name: &str, choices: Vec<Choice>) -> Self {
+        Self::Ambiguous { question: format!("Which {name} is meant?"), choices }
+    }
+}
+
+impl From<ledger::Error> for Error {
+    fn from(error: ledger::Error) -> Self {
+        match error {
+            ledger::Error::Denied(_, why) => Self::Refused(why),
+            ledger::Error::Unable(why) => Self::Unable(why),
+        }
+    }
+}

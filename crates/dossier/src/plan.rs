@@ -1,0 +1,238 @@
+//! What the user asks for, and the form of it that is kept for each refresh.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::context::Context;
+use crate::proposals::Proposal;
+use crate::subject::Subject;
+use crate::{Choice, Error, Result, Settings, permitted, words};
+
+const LONGEST_NAME: usize = 100;
+const LONGEST_TEXT: usize = 1000;
+pub(crate) const MOST_SOURCES: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Adapter {
+    Site,
+    Search,
+    News,
+    Github,
+    Sec,
+    CompaniesHouse,
+    Abn,
+}
+
+impl Adapter {
+    pub(crate) fn name(self) -> &'static str {
+        ["site", "search", "news", "github", "sec", "companies-house", "abn"][self as usize]
+    }
+}
+
+// The doc comments are the help.
+#[derive(Clone, Debug, Args)]
+pub struct Request {
+    /// An organisation, or with --person someone in their professional capacity
+    pub name: String,
+    /// Why you need it. It is printed on the brief
+    #[arg(long, value_name = "TEXT")]
+    purpose: String,
+    /// Its own site, or for a person that of their work
+    #[arg(long, value_name = "URL")]
+    site: Option<String>,
+    /// The dossier of this name that has another site is about the same entity
+    #[arg(long, requires = "site")]
+    moved: bool,
+    /// Sets the heading of the risks, and the questions [default: from the purpose]
+    #[arg(long, value_enum)]
+    context: Option<Context>,
+    /// The name is a person's
+    #[arg(long)]
+    person: bool,
+    /// Why it matters to you. It is printed as your own note
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// A page to read as well. May be repeated
+    #[arg(long, value_name = "URL")]
+    source: Vec<String>,
+    /// An RSS or Atom feed to read as well. May be repeated
+    #[arg(long, value_name = "URL")]
+    feed: Vec<String>,
+    /// Where to look [default: all]
+    #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',')]
+    adapters: Vec<Adapter>,
+    /// A model's proposals: a JSON list of {predicate, value, quote, source}
+    #[arg(long, value_name = "FILE")]
+    pub claims: Option<PathBuf>,
+    /// Its organisation on GitHub [default: one that its site links]
+    #[arg(long, value_name = "LOGIN")]
+    github: Option<String>,
+    /// Its number at the SEC
+    #[arg(long, value_name = "NUMBER")]
+    cik: Option<String>,
+    /// Its number at Companies House
+    #[arg(long, value_name = "NUMBER")]
+    company_number: Option<String>,
+    /// Its Australian Business Number
+    #[arg(long, value_name = "NUMBER")]
+    abn: Option<String>,
+    /// The most documents to read [default: 12, or as the settings say]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_SOURCES))]
+    max_sources: Option<u64>,
+    /// After so many days it is reported stale [default: 90, or as the settings say]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    retention_days: Option<u16>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub subject: Subject,
+    pub purpose: String,
+    pub context: Context,
+    pub note: Option<String>,
+    pub(crate) sources: Vec<Url>,
+    pub(crate) feeds: Vec<Url>,
+    /// Empty for all.
+    pub(crate) adapters: Vec<Adapter>,
+    /// What the registries and GitHub call it, once that is known.
+    pub(crate) ids: BTreeMap<Adapter, String>,
+    /// Those that have passed the gate. Each refresh puts them through it again.
+    pub(crate) proposals: Vec<Proposal>,
+    pub(crate) max_sources: usize,
+    pub(crate) retention_days: u16,
+    pub(crate) recent_days: u16,
+}
+
+impl Request {
+    /// What says which entity it is carries over from `earlier`, the plan that has this name now.
+    pub(crate) fn plan(&self, earlier: Option<&Plan>, settings: &Settings) -> Result<Plan> {
+        let site = self.site.as_deref().map(web_address).transpose()?;
+        let name = line("the name", &self.name, LONGEST_NAME)?;
+        let mut subject = Subject { name, is_person: self.person, site };
+        let mut ids = self.ids()?;
+        if let Some(earlier) = earlier {
+            self.is_same(&subject, &earlier.subject)?;
+            subject.site = subject.site.or_else(|| earlier.subject.site.clone());
+            ids = earlier.ids.clone().into_iter().chain(ids).collect();
+        }
+        let purpose = line("the purpose", &self.purpose, LONGEST_TEXT)?;
+        let addresses =
+            |all: &[String]| all.iter().map(|it| web_address(it)).collect::<Result<_>>();
+        let plan = Plan {
+            context: self.context.unwrap_or_else(|| Context::of_purpose(&purpose, self.person)),
+            subject,
+            purpose,
+            note: self.note.as_deref().map(|it| line("the note", it, LONGEST_TEXT)).transpose()?,
+            sources: addresses(&self.source)?,
+            feeds: addresses(&self.feed)?,
+            adapters: self.adapters.clone(),
+            ids,
+            proposals: Vec::new(),
+            max_sources: self.max_sources.unwrap_or(settings.max_sources) as usize,
+            retention_days: self.retention_days.unwrap_or(settings.retention_days),
+            recent_days: settings.recent_days,
+        };
+        permitted::plan(&plan, settings).map(|()| plan)
+    }
+
+    fn is_same(&self, asked: &Subject, kept: &Subject) -> Result<()> {
+        let host = |it: &Subject| Some(it.site.as_ref()?.host_str()?.replacen("www.", "", 1));
+        let has_moved = host(asked).zip(host(kept)).is_some_and(|(new, old)| new != old);
+        let is_other_kind = asked.is_person != kept.is_person;
+        if !is_other_kind && (self.moved || !has_moved) {
+            return Ok(());
+        }
+        let kind = if kept.is_person { "person" } else { "organisation" };
+        let place = kept.domain().map(|domain| format!(" at {domain}")).unwrap_or_default();
+        let answer = match (is_other_kind, kept.is_person) {
+            (false, _) => "--moved",
+            (true, true) => "--person",
+            (true, false) => "no --person",
+        };
+        let same = Choice {
+            label: format!("the {kind}{place} that has a dossier"),
+            answer: answer.to_owned(),
+        };
+        let other =
+            Choice { label: "a namesake".to_owned(), answer: "--db ANOTHER-FILE".to_owned() };
+        Err(Error::which(&asked.name, vec![same, other]))
+    }
+
+    /// They become parts of addresses, so each is held to its form.
+    fn ids(&self) -> Result<BTreeMap<Adapter, String>> {
+        let given = [
+            (Adapter::Github, &self.github),
+            (Adapter::Sec, &self.cik),
+            (Adapter::CompaniesHouse, &self.company_number),
+            (Adapter::Abn, &self.abn),
+        ];
+        let checked = |(adapter, id): (Adapter, &Option<String>)| {
+            let id = id.as_deref()?;
+            let why =
+                || format!("{} is no identifier at {}", verdict::words::quoted(id), adapter.name());
+            Some(
+                identifier(adapter, id).map(|id| (adapter, id)).ok_or_else(|| Error::Unable(why())),
+            )
+        };
+        given.into_iter().filter_map(checked).collect()
+    }
+}
+
+/// `id` as the service writes it, if it can be one of that service's.
+pub(crate) fn identifier(adapter: Adapter, id: &str) -> Option<String> {
+    let id: String = id.split_whitespace().collect();
+    let is = |lengths: std::ops::RangeInclusive<usize>, is_fit: fn(char) -> bool| {
+        lengths.contains(&id.len()) && id.chars().all(is_fit)
+    };
+    match adapter {
+        Adapter::Sec => is(1..=10, |c| c.is_ascii_digit()).then(|| format!("{id:0>10}")),
+        Adapter::CompaniesHouse => {
+            is(1..=8, |c| c.is_ascii_alphanumeric()).then(|| format!("{:0>8}", id.to_uppercase()))
+        }
+        Adapter::Abn => is(11..=11, |c| c.is_ascii_digit()).then(|| id.clone()),
+        _ => is(1..=39, |c| c.is_ascii_alphanumeric() || c == '-').then(|| id.to_lowercase()),
+    }
+}
+
+impl Plan {
+    pub(crate) fn uses(&self, adapter: Adapter) -> bool {
+        let suits = !self.subject.is_person || adapter < Adapter::Github;
+        suits && (self.adapters.is_empty() || self.adapters.contains(&adapter))
+    }
+}
+
+fn line(what: &str, text: &str, limit: usize) -> Result<String> {
+    let text = words::tidy(text::trim_invisible(text));
+    if words::split(&text).is_empty() {
+        Err(Error::Unable(format!("{what} is blank")))
+    } else if text.chars().count() > limit {
+        Err(Error::Unable(format!("{what} is longer than the limit of {limit} characters")))
+    } else {
+        Ok(text)
+    }
+}
+
+/// A bare domain stands for its HTTPS site. An address is stored and printed, so it may hold no secret.
+pub(crate) fn web_address(text: &str) -> Result<Url> {
+    let text = text.trim();
+    let whole = if text.contains("://") { text } else { &format!("https://{text}") };
+    let shown = || verdict::words::quoted(&guard::secrets::redact(text));
+    match Url::parse(whole).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+        None => Err(Error::Unable(format!("{} is not an http or https URL", shown()))),
+        Some(url) if url.authority().contains('@') || guard::secrets::redact(whole) != whole => {
+            let host = url.host_str().unwrap_or_default();
+            Err(Error::Refused(format!(
+                "an address at {host} holds a login or a key, and only public pages are read"
+            )))
+        }
+        Some(mut url) => {
+            url.set_fragment(None);
+            Ok(url)
+        }
+    }
+}

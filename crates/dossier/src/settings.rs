@@ -1,0 +1,188 @@
+//! `dossier.toml`, and the keys in the environment. They are the user's and never a repository's,
+//! since they name a program to run.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Deserialize;
+use text::home::{user_folder, variable};
+use url::Url;
+use verdict::Source;
+
+use crate::plan::{Adapter, MOST_SOURCES};
+use crate::{Error, FORMAT_VERSION, Result, Shelf};
+
+const MAX_BYTES: usize = 1 << 20;
+pub(crate) const KEYS: [(Adapter, &str); 3] = [
+    (Adapter::Github, "GITHUB_TOKEN"),
+    (Adapter::CompaniesHouse, "COMPANIES_HOUSE_API_KEY"),
+    (Adapter::Abn, "ABN_LOOKUP_GUID"),
+];
+
+// The doc comments are the help.
+#[derive(Clone, Debug, Default, Args)]
+pub struct Places {
+    /// The store [default: $ONRECORD_DOSSIER_DB, then ~/.local/share/onrecord/dossiers.db]
+    #[arg(long, value_name = "FILE", global = true)]
+    pub db: Option<PathBuf>,
+    /// The settings [default: $ONRECORD_DOSSIER_CONFIG, then ~/.config/onrecord/dossier.toml if it exists]
+    #[arg(long, value_name = "FILE", global = true)]
+    pub config: Option<PathBuf>,
+}
+
+impl Places {
+    pub fn store(&self) -> Result<PathBuf> {
+        let usual = || Some(user_folder("XDG_DATA_HOME", ".local/share")?.join("dossiers.db"));
+        let file = self.db.clone().or_else(|| variable("ONRECORD_DOSSIER_DB")).or_else(usual);
+        file.ok_or_else(|| Error::unable("no home folder is known: give --db"))
+    }
+
+    pub fn shelf(&self) -> Result<Shelf> {
+        Shelf::at(&self.store()?)
+    }
+
+    /// The same places, wherever the working folder goes.
+    pub fn anchored(self) -> Self {
+        let whole = |file: Option<PathBuf>| std::path::absolute(file?).ok();
+        Self { db: whole(self.store().ok()), config: whole(self.settings()) }
+    }
+
+    fn settings(&self) -> Option<PathBuf> {
+        let usual = || Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("dossier.toml"));
+        let named = self.config.clone().or_else(|| variable("ONRECORD_DOSSIER_CONFIG"));
+        named.or_else(|| usual().filter(|file| file.symlink_metadata().is_ok()))
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    format_version: u32,
+    pub(crate) allow_people: bool,
+    pub(crate) max_sources: u64,
+    pub(crate) retention_days: u16,
+    pub(crate) recent_days: u16,
+    /// An e-mail address, which only the SEC is told.
+    pub(crate) contact: Option<String>,
+    pub(crate) search_url: Option<Url>,
+    pub(crate) search_command: Vec<String>,
+    /// Addresses in which `{name}` stands for the entity's.
+    pub(crate) feeds: Vec<String>,
+    /// Off, a server on this machine is asked without a pause.
+    pub(crate) pace_loopback: bool,
+    pub(crate) base_urls: BaseUrls,
+    #[serde(skip)]
+    pub(crate) keys: Keys,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            allow_people: true,
+            max_sources: 12,
+            retention_days: 90,
+            recent_days: 90,
+            contact: None,
+            search_url: None,
+            search_command: Vec::new(),
+            feeds: Vec::new(),
+            pace_loopback: true,
+            base_urls: BaseUrls::default(),
+            keys: Keys::default(),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct BaseUrls {
+    pub(crate) github: String,
+    pub(crate) sec: String,
+    pub(crate) sec_data: String,
+    pub(crate) companies_house: String,
+    pub(crate) abn: String,
+}
+
+impl Default for BaseUrls {
+    fn default() -> Self {
+        Self {
+            github: "https://api.github.com".to_owned(),
+            sec: "https://www.sec.gov".to_owned(),
+            sec_data: "https://data.sec.gov".to_owned(),
+            companies_house: "https://api.company-information.service.gov.uk".to_owned(),
+            abn: "https://abr.business.gov.au".to_owned(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Keys(Vec<(Adapter, String)>);
+
+impl fmt::Debug for Keys {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|(adapter, _)| adapter)).finish()
+    }
+}
+
+impl Keys {
+    fn of_environment() -> Self {
+        let read = |&(adapter, name): &(Adapter, &str)| {
+            Some((adapter, std::env::var(name).ok()?.trim().to_owned()))
+        };
+        Self(KEYS.iter().filter_map(read).filter(|(_, key)| !key.is_empty()).collect())
+    }
+
+    /// The key, or what to set.
+    pub(crate) fn get(&self, adapter: Adapter) -> std::result::Result<&str, String> {
+        let name = KEYS.iter().find(|it| it.0 == adapter).map_or("its key", |it| it.1);
+        let key = self.0.iter().find(|it| it.0 == adapter).map(|it| it.1.as_str());
+        key.ok_or_else(|| format!("{name} is not set"))
+    }
+
+    /// For whatever a server or a client library says, since either may repeat the request.
+    pub(crate) fn scrub(&self, text: &str) -> String {
+        self.0
+            .iter()
+            .fold(text.to_owned(), |text, (_, key)| text.replace(key, guard::secrets::MARK))
+    }
+}
+
+impl Settings {
+    pub fn load(places: &Places) -> Result<Self> {
+        let keys = Keys::of_environment();
+        let Some(file) = places.settings() else { return Ok(Self { keys, ..Self::default() }) };
+        let text = text::read_file(&file, text::Charsets::Guess, MAX_BYTES)
+            .map_err(|why| Error::at(&file, why))?;
+        let settings: Self = toml::from_str(&text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            let at = Source::new(&file, &text).finding(&verdict::rule::MALFORMED_INPUT, span, "");
+            Error::Unable(format!("{}: {}", verdict::format::line::place(&at), error.message()))
+        })?;
+        let is_address = |it: &String| it.contains('@') && it.chars().all(|c| c.is_ascii_graphic());
+        let faults = [
+            (
+                settings.format_version != FORMAT_VERSION,
+                format!("this release reads only format {FORMAT_VERSION}"),
+            ),
+            (
+                !(1..=MOST_SOURCES).contains(&settings.max_sources),
+                format!("max_sources is from 1 to {MOST_SOURCES}"),
+            ),
+            (settings.retention_days == 0, "retention_days is at least 1".to_owned()),
+            (
+                !settings.contact.iter().all(is_address),
+                "contact is not an e-mail address".to_owned(),
+            ),
+            (
+                settings.search_url.is_some() && !settings.search_command.is_empty(),
+                "give search_url or search_command, and not both".to_owned(),
+            ),
+        ];
+        match faults.into_iter().find(|(is_so, _)| *is_so) {
+            Some((_, why)) => Err(Error::at(&file, why)),
+            None => Ok(Self { keys, ..settings }),
+        }
+    }
+}

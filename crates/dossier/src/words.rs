@@ -1,0 +1,104 @@
+//! Text as a row of words, so that case, accents, spacing and punctuation decide nothing.
+
+use std::ops::Range;
+
+use text::token::{is_mark, is_unspaced};
+use unicode_normalization::UnicodeNormalization;
+
+/// After a number, each makes it another.
+const MAGNITUDES: &str = "hundred thousand million billion trillion k m mn bn lakh crore percent %";
+
+#[derive(Debug)]
+pub(crate) struct Word {
+    pub(crate) range: Range<usize>,
+    pub(crate) folded: String,
+}
+
+/// A number keeps its decimals, and a sign such as `$` or `&` is a word.
+pub(crate) fn split(text: &str) -> Vec<Word> {
+    let mut ranges = Vec::<Range<usize>>::new();
+    let mut goes_on = false;
+    for (at, c) in text.char_indices().filter(|&(_, c)| !is_invisible(c)) {
+        let end = at + c.len_utf8();
+        let digits = text[end..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+        let is_within_number = text[..at].ends_with(|c: char| c.is_ascii_digit())
+            && ((c == '.' && digits > 0) || (c == ',' && digits == 3));
+        let stands_alone = !is_mark(c) && (is_unspaced(c) || "$€£¥₹&%".contains(c));
+        let is_letter = !stands_alone && (c.is_alphanumeric() || is_mark(c) || is_within_number);
+        match ranges.last_mut() {
+            Some(last) if is_letter && (goes_on || is_mark(c)) => last.end = end,
+            _ if is_letter || stands_alone => ranges.push(at..end),
+            _ => {}
+        }
+        goes_on = is_letter;
+    }
+    ranges.into_iter().map(|range| Word { folded: fold(&text[range.clone()]), range }).collect()
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+}
+
+fn fold(word: &str) -> String {
+    let is_dropped = |c: char| matches!(c, '\u{300}'..='\u{36f}' | ',') || is_invisible(c);
+    match word {
+        "&" => "and".to_owned(),
+        _ => word.nfkd().filter(|&c| !is_dropped(c)).flat_map(char::to_lowercase).collect(),
+    }
+}
+
+pub(crate) fn folded(text: &str) -> Vec<String> {
+    split(text).into_iter().map(|word| word.folded).collect()
+}
+
+/// Equal for two texts that have the same words.
+pub(crate) fn key(text: &str) -> String {
+    folded(text).join(" ")
+}
+
+/// `list` has spaces between its words.
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// Whether the words of `part` stand in a row in `text`. "$5" is not in "$5 million".
+pub(crate) fn holds(text: &str, part: &str) -> bool {
+    let (text, part) = (folded(text), folded(part));
+    let Some(last) = part.last() else { return false };
+    let is_cut = |next: &String| last.ends_with(char::is_numeric) && is_among(MAGNITUDES, next);
+    let mut places = text.windows(part.len()).enumerate();
+    places.any(|(at, row)| row == part && !text.get(at + part.len()).is_some_and(is_cut))
+}
+
+/// On one line, with one space between words.
+pub(crate) fn tidy(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_held_as_whole_words_and_whole_numbers() {
+        for (text, part) in [
+            ("It has 1,200 staff.", "1200"),
+            ("in ZU\u{308}RICH today", "Zürich"),
+            ("本社は東京です", "東京"),
+            ("raised $5 million.", "$5 million"),
+        ] {
+            assert!(holds(text, part), "{part}");
+        }
+        for (text, part) in [
+            ("It has 1,200 staff.", "200"),
+            ("It has 900 staff.", "90"),
+            ("raised $2.5 million", "5 million"),
+            ("raised $5 million", "$5"),
+            ("raised $5 million", "€5 million"),
+            ("in New Yorkshire", "York"),
+            ("anything", "…"),
+        ] {
+            assert!(!holds(text, part), "{part}");
+        }
+    }
+}
