@@ -82,6 +82,10 @@ impl<'a> Sink<'a> {
         Sink { out: &mut *self.out, is_stdout: self.is_stdout }
     }
 
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.is_stdout && io::stdout().is_terminal()
+    }
+
     /// Lets `write` say what could not be checked, and tells it whether that goes to a terminal.
     /// Beside standard output that is standard error, and a file gets everything.
     pub(crate) fn errors(
@@ -105,6 +109,12 @@ impl<F: Formats> Output<F> {
 
     pub(crate) fn or(self, default: F) -> Self {
         Self { format: self.format.or(Some(default)), ..self }
+    }
+
+    /// Without `--format`, the format whose name the output file ends in.
+    pub(crate) fn or_by_extension(self) -> Self {
+        let named = || F::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        Self { format: self.format.or_else(named), ..self }
     }
 
     pub(crate) fn formats(&self) -> impl Iterator<Item = F> {
@@ -235,7 +245,8 @@ fn print_for_people(sink: &mut Sink<'_>, wording: &Wording, report: &Report) -> 
     let (errors, others): (Vec<_>, Vec<_>) =
         report.findings().into_iter().partition(|finding| finding.level() == Level::Error);
     print_verdict(sink.out, wording, report)?;
-    print_findings(sink.out, sink.is_stdout && io::stdout().is_terminal(), "- ", &others)?;
+    let is_terminal = sink.is_terminal();
+    print_findings(sink.out, is_terminal, "- ", &others)?;
     if errors.is_empty() {
         Ok(())
     } else {

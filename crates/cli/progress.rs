@@ -20,14 +20,15 @@ pub(crate) struct Bar {
 }
 
 impl Bar {
-    pub(crate) fn new() -> Self {
+    /// `steps` is what they are called.
+    pub(crate) fn of(steps: &'static str) -> Self {
         let bar = ProgressBar::hidden();
         let (drawn, (sender, ended)) = (bar.clone(), mpsc::channel());
         let paint = move || {
             let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             if goes_on(PATIENCE)
                 && let Ok(style) = ProgressStyle::with_template(
-                    "{spinner} {pos}/{len} checks, {elapsed}  {wide_msg}",
+                    &["{spinner} {pos}/{len} ", steps, ", {elapsed}  {wide_msg}"].concat(),
                 )
             {
                 drawn.set_style(style);

@@ -6,6 +6,7 @@ mod ageing;
 mod agreement;
 mod amending;
 mod base;
+mod dossier;
 mod extraction;
 mod formats;
 mod fuzz;
@@ -45,6 +46,7 @@ mod skill_hosts;
 #[cfg(unix)]
 mod skill_text;
 mod snapshots;
+mod stages;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -204,14 +204,17 @@ pub(crate) fn shell(command: &str, folder: &std::path::Path) -> crate::support::
     let binaries = crate::support::binary("onrecord");
     let path =
         format!("{}:{}", binaries.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut shell = assert_cmd::Command::new("sh");
     crate::support::Run::of(
-        assert_cmd::Command::new("sh")
+        crate::support::USERS_OWN
+            .iter()
+            .fold(&mut shell, |shell, name| shell.env_remove(name))
             .args(["-c", command])
             .env("PATH", path)
-            .env_remove("ONRECORD_SKILL_DIR")
-            .env_remove("ONRECORD_GUARD_CONFIG")
-            .env_remove("ONRECORD_GUARD_STATE")
-            .envs(["XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, folder.join("no-home"))))
+            .envs(
+                ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]
+                    .map(|name| (name, folder.join("no-home"))),
+            )
             .envs(["AUTHOR", "COMMITTER"].into_iter().flat_map(|who| {
                 [
                     (format!("GIT_{who}_NAME"), "tests"),

@@ -3,7 +3,7 @@
 mod contract;
 mod drafts;
 mod grounding;
-mod pictures;
+pub(crate) mod pictures;
 mod qr;
 mod recording;
 #[cfg(target_os = "linux")]
@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use crate::support::{Folder, Run, in_repository};
 
 const TEXT: &str = include_str!("../../../examples/extraction/invoice.txt");
-const QR: &str = include_str!("../../../examples/extraction/invoice.qr").trim_ascii();
-const BLOCK: &str = "/additionalData/portugueseFiscalQr";
+pub(crate) const QR: &str = include_str!("../../../examples/extraction/invoice.qr").trim_ascii();
+pub(crate) const BLOCK: &str = "/additionalData/portugueseFiscalQr";
 /// The account in the QR's field `S`.
 const IBAN: &str = "PT50000201231234567890154";
 

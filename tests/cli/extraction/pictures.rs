@@ -28,7 +28,7 @@ fn encoded(picture: &GrayImage, format: ImageFormat) -> Vec<u8> {
 }
 
 /// The content of a page that draws the code as squares.
-fn as_shapes(payload: &str) -> String {
+pub(crate) fn as_shapes(payload: &str) -> String {
     let symbol = symbol(payload);
     let dark = symbol.enumerate_pixels().filter(|(.., grey)| grey.0 == [0]);
     format!(

@@ -96,7 +96,7 @@ impl Check {
             base,
             page,
         };
-        let Audit { report, page } = audit::check(&workspace, &options, &Bar::new());
+        let Audit { report, page } = audit::check(&workspace, &options, &Bar::of("checks"));
         let wording =
             Wording { tool: "onrecord check", verdict: None, counts: Some(summary::rechecked) };
         output.emit(out, |view, sink| match view {

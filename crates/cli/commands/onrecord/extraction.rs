@@ -147,7 +147,9 @@ impl Run {
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         self.terms.prepare(&[], &self.work.documents)?;
         let (mut report, mut readings) = (Report::default(), Vec::new());
-        for checked in self.work.run(&self.terms.checker()?, &context(false)?, &Bar::new())? {
+        for checked in
+            self.work.run(&self.terms.checker()?, &context(false)?, &Bar::of("checks"))?
+        {
             report = report.merge(checked.report);
             readings.extend(checked.readings);
         }
@@ -180,7 +182,11 @@ impl Terms {
         counts: fn(&Report) -> Vec<String>,
     ) -> io::Result<Outcome> {
         let written = match self.record {
-            true => gate::write::readings(readings, &Network::default().workspace()?, &Bar::new()),
+            true => gate::write::readings(
+                readings,
+                &Network::default().workspace()?,
+                &Bar::of("checks"),
+            ),
             false => Vec::new(),
         };
         let wording = Wording { tool: "onrecord extraction", verdict: None, counts: Some(counts) };

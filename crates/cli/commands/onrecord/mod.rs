@@ -1,7 +1,9 @@
 //! `onrecord`
 
+mod answer;
 mod batch;
 mod check;
+mod dossier;
 mod explain;
 mod extraction;
 mod guard;
@@ -73,12 +75,14 @@ enum Command {
     Extraction(extraction::Extraction),
     /// Keeps sources and assertions behind walls, with review, context packs, retention and an audit log
     Ledger(ledger::Call),
+    /// Writes sourced, dated briefs on organisations, and on people in their professional capacity
+    Dossier(dossier::Call),
     /// Installs the skill for an agent, and checks or locks any skill
     #[command(subcommand)]
     Skill(skill::Skill),
     /// Sends an agent back when it would finish on evidence that does not hold, and guards its tool calls. Its host calls this
     Hook(hook::Hook),
-    /// Serves verify, add, check and explain over the Model Context Protocol, on standard input and output
+    /// Serves verify, add, check, explain and dossiers over the Model Context Protocol, on standard input and output
     Mcp(mcp::Mcp),
     /// Prints a script that completes onrecord's words in a shell
     Completions { shell: clap_complete::Shell },
@@ -108,6 +112,7 @@ impl Program for Onrecord {
             Command::Guard(guard) => guard.run(out),
             Command::Extraction(extraction) => extraction.run(out),
             Command::Ledger(call) => call.run(out),
+            Command::Dossier(call) => call.run(out),
             Command::Skill(skill) => skill.run(out),
             Command::Hook(hook) => hook.run(out),
             Command::Mcp(mcp) => mcp.run(),

@@ -66,7 +66,7 @@ impl Add {
             (Some(file), None) => batch::read(file)?,
             _ => vec![self.into_claim()?],
         };
-        let written = write::add(claims, &workspace, &Bar::new());
+        let written = write::add(claims, &workspace, &Bar::of("checks"));
         output.print_receipts(out, &written)
     }
 
@@ -112,8 +112,10 @@ impl Revise {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let Self { id, claim: text, check, bearing, terms, manner, network, output } = self;
         let claim = Claim { id: None, text, check, role: bearing.role(), terms, manner };
-        let written =
-            Receipt::of(Some(&id), write::revise(&id, claim, &network.workspace()?, &Bar::new()));
+        let written = Receipt::of(
+            Some(&id),
+            write::revise(&id, claim, &network.workspace()?, &Bar::of("checks")),
+        );
         output.print_receipts(out, &[written])
     }
 }
@@ -142,7 +144,7 @@ impl Attach {
                 self.check,
                 &self.manner,
                 &self.network.workspace()?,
-                &Bar::new(),
+                &Bar::of("checks"),
             ),
         );
         self.output.print_receipts(out, &[written])
@@ -176,7 +178,8 @@ pub(super) struct Refresh {
 
 impl Refresh {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
-        let written = write::refresh(&self.request, &self.network.workspace()?, &Bar::new())?;
+        let written =
+            write::refresh(&self.request, &self.network.workspace()?, &Bar::of("checks"))?;
         self.output.print_receipts(out, &written)
     }
 }

@@ -15,7 +15,8 @@ use ledger::{Day, Id, Intake, Kind, Ledger, Name};
 use verdict::Outcome;
 use verdict::rule::MALFORMED_INPUT;
 
-pub(super) use self::answer::{Answer, Telling};
+pub(super) use self::answer::Telling;
+use super::answer::Answer;
 use super::{batch, context};
 use crate::output::Plain;
 

@@ -149,7 +149,10 @@ fn property(arg: &Arg) -> Value {
         arg.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect();
     let mut schema = match arg.get_action() {
         ArgAction::SetTrue => json!({"type": "boolean"}),
-        _ if holds(TypeId::of::<u64>()) || holds(TypeId::of::<u16>()) => {
+        _ if [TypeId::of::<u64>(), TypeId::of::<u32>(), TypeId::of::<u16>()]
+            .into_iter()
+            .any(holds) =>
+        {
             json!({"type": "integer", "minimum": 0})
         }
         _ if holds(TypeId::of::<i64>()) => json!({"type": "integer"}),

@@ -5,7 +5,8 @@ use std::io;
 use ledger::Ledger;
 use serde_json::Value;
 
-use super::super::ledger::{Answer, Telling};
+use super::super::answer::Answer;
+use super::super::ledger::Telling;
 use super::arguments::Arguments;
 use super::tools::{Line, Means, Reply, Tool, parse};
 
@@ -41,6 +42,5 @@ fn call<A: clap::Args, T: Telling>(
     work: fn(&Ledger, &A) -> ledger::Result<T>,
 ) -> io::Result<Reply> {
     let ledger = means.ledger.ok_or_else(|| io::Error::other("there is no ledger"))?;
-    let answer = Answer::of(work(ledger, &parse(arguments, given)?));
-    Ok(Reply { text: answer.text().into_bytes(), json: Some(answer.json) })
+    Ok(Answer::of(work(ledger, &parse(arguments, given)?)).into())
 }

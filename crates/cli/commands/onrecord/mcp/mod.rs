@@ -2,6 +2,7 @@
 //! a command runs only if the policy allows it.
 
 mod arguments;
+mod dossier_tools;
 mod ledger_tools;
 mod tools;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
+use dossier::Places;
 use ledger::{Ledger, Name};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -40,6 +42,9 @@ pub(super) struct Mcp {
     /// Whom those two act as. No call can choose another
     #[arg(long = "as", value_name = "ACTOR", requires = "ledger")]
     actor: Option<Name>,
+    /// The store of the dossier tools [default: that of `onrecord dossier`]
+    #[arg(long, value_name = "FILE")]
+    dossiers: Option<PathBuf>,
     #[command(flatten)]
     network: Network,
 }
@@ -51,12 +56,15 @@ impl Mcp {
         let ledger = self.ledger.zip(self.actor).map(open).transpose().map_err(io::Error::other)?;
         let root =
             self.network.workspace_around(&self.root.unwrap_or(".".into()))?.root().to_owned();
+        let dossiers = Places { db: self.dossiers, config: None }.anchored();
         std::env::set_current_dir(&root)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         let served = runtime.block_on(serve(Server {
             root,
             network: self.network,
             ledger: ledger.map(|it| Arc::new(it.into())),
+            dossiers,
+            dossier_turn: Arc::default(),
         }));
         // No command may outlive us, and a read of standard input cannot be waited for.
         observe::process::end_all();
@@ -90,23 +98,30 @@ struct Server {
     root: PathBuf,
     network: Network,
     ledger: Option<Arc<Mutex<Ledger>>>,
+    dossiers: Places,
+    dossier_turn: Arc<Mutex<()>>,
 }
 
 impl Server {
     fn tools(&self) -> impl Iterator<Item = &'static tools::Tool> + use<> {
         let more: &[_] = if self.ledger.is_some() { &ledger_tools::TOOLS } else { &[] };
-        TOOLS.iter().chain(more)
+        TOOLS.iter().chain(more).chain(&dossier_tools::TOOLS)
     }
 
-    /// With a ledger, calls take turns: a check that opened and closed its file would release the
-    /// locks that SQLite holds on it.
+    /// With a ledger, or with dossiers inside the root, calls take turns: a check that opened and
+    /// closed the file would release the locks that SQLite holds on it. Calls on dossiers always do,
+    /// so that two builds do not ask one host at once.
     fn call(&self, tool: &tools::Tool, given: &Value) -> io::Result<Reply> {
         let ledger =
             self.ledger.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
+        let store = self.dossiers.store().ok().and_then(|file| file.canonicalize().ok());
+        let must_wait = dossier_tools::TOOLS.iter().any(|it| it.name == tool.name)
+            || store.is_some_and(|file| file.starts_with(&self.root));
+        let _turn = must_wait.then(|| self.dossier_turn.lock());
         (tool.run)(
             &(tool.arguments)(),
             given,
-            Means { network: self.network, ledger: ledger.as_deref() },
+            Means { network: self.network, ledger: ledger.as_deref(), dossiers: &self.dossiers },
         )
     }
 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use time::OffsetDateTime;
 use verdict::format::{json, summary};
 
+use super::super::answer::Answer;
 use super::super::write::Add;
 use super::super::{Network, explain, receipts};
 use super::arguments::Arguments;
@@ -30,6 +31,12 @@ pub(super) struct Tool {
 pub(super) struct Reply {
     pub(super) text: Vec<u8>,
     pub(super) json: Option<Value>,
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        Self { text: answer.text().into_bytes(), json: Some(answer.json) }
+    }
 }
 
 pub(super) static TOOLS: [Tool; 4] = [
@@ -83,6 +90,7 @@ pub(super) static TOOLS: [Tool; 4] = [
 pub(super) struct Means<'s> {
     pub(super) network: Network,
     pub(super) ledger: Option<&'s ledger::Ledger>,
+    pub(super) dossiers: &'s dossier::Places,
 }
 
 #[derive(Parser)]

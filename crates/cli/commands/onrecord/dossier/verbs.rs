@@ -1,0 +1,266 @@
+//! What each verb does and answers, on the command line and over MCP.
+
+use std::time::Duration;
+
+use clap::Args;
+use dossier::diff::Diff;
+use dossier::{
+    Brief, Built, Desk, Entry, Error, Places, Request, Result, Settings, Shelf, Snapshot,
+};
+use ledger::Moment;
+use serde_json::json;
+use verdict::Outcome;
+use verdict::words::{quoted, shortened};
+
+use super::super::answer::Answer;
+
+const SHORTEST_PERIOD: Duration = Duration::from_secs(1);
+
+pub(crate) type Verb<V> = fn(&Office<'_>, V) -> Result<Answer>;
+
+pub(crate) struct Office<'o> {
+    pub(crate) places: &'o Places,
+    pub(crate) context: observe::Context,
+    pub(crate) progress: &'o dyn gate::Progress,
+}
+
+impl Office<'_> {
+    fn desk<'s>(&self, shelf: &'s Shelf) -> Result<Desk<'s>> {
+        Ok(Desk::new(shelf, Settings::load(self.places)?, self.context.clone()))
+    }
+}
+
+pub(crate) fn answer(result: Result<Answer>) -> Answer {
+    result.unwrap_or_else(|error| match error {
+        Error::Ambiguous { question, choices } => {
+            let lines = choices.iter().map(|it| format!("  {}: give {}", it.label, it.answer));
+            let lines = [question.clone()].into_iter().chain(lines).collect();
+            Answer::new(Outcome::Fails, json!({"message": question, "choices": choices}), lines)
+        }
+        Error::Refused(why) => {
+            let lines = format!("REFUSED  {why}").lines().map(str::to_owned).collect();
+            Answer::new(Outcome::Fails, json!({"message": why}), lines)
+        }
+        Error::Unable(why) => Answer::error(why),
+    })
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Clock {
+    /// Judge what is stale or due at this date or time [default: now]
+    #[arg(long, value_name = "TIME")]
+    now: Option<Moment>,
+}
+
+impl Clock {
+    fn now(&self) -> Moment {
+        self.now.clone().unwrap_or_else(Moment::now)
+    }
+}
+
+/// A brief without a claim is no pass, though its notes are worth keeping.
+fn outcome(snapshot: &Snapshot) -> Outcome {
+    Outcome::of(!snapshot.claims.is_empty())
+}
+
+pub(crate) fn build(office: &Office<'_>, request: Request) -> Result<Answer> {
+    let shelf = office.places.shelf()?;
+    let Built { snapshot, verdicts, .. } = office.desk(&shelf)?.build(&request, office.progress)?;
+    let brief = Brief::of(&snapshot, &Moment::now());
+    let told = verdicts.iter().map(|it| {
+        format!("Proposed claim {} was rejected: it {}.", it.claim, it.rejection.reason())
+    });
+    let gap = (!verdicts.is_empty()).then(String::new);
+    let lines = brief.card().into_iter().chain(gap).chain(told).collect();
+    Ok(Answer::new(
+        outcome(&snapshot),
+        json!({"brief": brief, "rejected_proposals": verdicts}),
+        lines,
+    ))
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Which {
+    name: String,
+    /// The snapshot of this number [default: the last]
+    #[arg(long, value_name = "N")]
+    snapshot: Option<u32>,
+    #[command(flatten)]
+    clock: Clock,
+}
+
+impl Which {
+    pub(super) fn brief(&self, places: &Places) -> Result<Brief> {
+        Ok(Brief::of(&places.shelf()?.snapshot(&self.name, self.snapshot)?, &self.clock.now()))
+    }
+}
+
+pub(super) fn card(brief: &Brief) -> Answer {
+    Answer::new(Outcome::Holds, json!({"brief": brief}), brief.card())
+}
+
+pub(crate) fn show(office: &Office<'_>, which: Which) -> Result<Answer> {
+    which.brief(office.places).map(|brief| card(&brief))
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Compare {
+    name: String,
+    /// The earlier snapshot [default: the one before the later]
+    #[arg(long, value_name = "N")]
+    from: Option<u32>,
+    /// The later snapshot [default: the last]
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
+}
+
+pub(crate) fn diff(office: &Office<'_>, Compare { name, from, to }: Compare) -> Result<Answer> {
+    let shelf = office.places.shelf()?;
+    let later = shelf.snapshot(&name, to)?;
+    let earlier = match from {
+        None => shelf.before(&later)?,
+        Some(from) if from < later.number => Some(shelf.snapshot(&name, Some(from))?),
+        Some(_) => {
+            return Err(Error::Unable(format!("--from must be before snapshot {}", later.number)));
+        }
+    };
+    Ok(changes(earlier.as_ref(), &later, Outcome::Holds))
+}
+
+fn changes(earlier: Option<&Snapshot>, later: &Snapshot, outcome: Outcome) -> Answer {
+    let diff = Diff::between(earlier, later);
+    Answer::new(outcome, json!({"diff": diff}), diff.lines())
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Refresh {
+    #[arg(required_unless_present = "due")]
+    name: Option<String>,
+    /// Every watched dossier whose period has passed
+    #[arg(long, conflicts_with = "name")]
+    due: bool,
+    #[command(flatten)]
+    clock: Clock,
+}
+
+pub(crate) fn refresh(office: &Office<'_>, refresh: Refresh) -> Result<Answer> {
+    let shelf = office.places.shelf()?;
+    let desk = office.desk(&shelf)?;
+    let one = |name: &str| {
+        let Built { snapshot, previous, .. } = desk.refresh(name, office.progress)?;
+        Ok(changes(previous.as_ref(), &snapshot, outcome(&snapshot)))
+    };
+    if let Some(name) = &refresh.name {
+        return one(name);
+    }
+    // One that fails does not stop the others.
+    let (mut worst, mut replies, mut lines) = (Outcome::Holds, Vec::new(), Vec::new());
+    for Entry { name, .. } in shelf.list(&refresh.clock.now())?.into_iter().filter(|it| it.is_due) {
+        let result = one(&name);
+        lines.extend(result.is_err().then(|| format!("{name} was not refreshed")));
+        let mut answer = answer(result);
+        (worst, answer.json["name"]) = (worst.max(answer.outcome), name.into());
+        replies.push(answer.json);
+        lines.extend(answer.lines);
+    }
+    lines.extend(replies.is_empty().then(|| "No dossier is due.".to_owned()));
+    Ok(Answer::new(worst, json!({"refreshed": replies}), lines))
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Forget {
+    name: String,
+    /// It cannot be undone
+    #[arg(long)]
+    yes: bool,
+}
+
+pub(super) fn forget(office: &Office<'_>, Forget { name, yes }: Forget) -> Result<Answer> {
+    if !yes {
+        return Err(Error::Unable(format!(
+            "to erase every snapshot of {} for good, add --yes",
+            quoted(&name)
+        )));
+    }
+    office.places.shelf()?.forget(&name)?;
+    Ok(Answer::new(
+        Outcome::Holds,
+        json!({"forgotten": name}),
+        vec![format!("{name} is forgotten.")],
+    ))
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Watch {
+    name: String,
+    /// Such as 7d or 12h
+    #[arg(long, value_name = "PERIOD", value_parser = period, required_unless_present = "off")]
+    every: Option<Duration>,
+    /// Stop watching it
+    #[arg(long, conflicts_with = "every")]
+    off: bool,
+}
+
+fn period(text: &str) -> std::result::Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|it| *it >= SHORTEST_PERIOD)
+        .ok_or("expected a period such as 7d or 12h")
+}
+
+pub(crate) fn watch(office: &Office<'_>, Watch { name, every, .. }: Watch) -> Result<Answer> {
+    let entry = office.places.shelf()?.watch(&name, every, &Moment::now())?;
+    let line = match cadence(&entry) {
+        Some(cadence) => format!(
+            "{} is {cadence}. Have a scheduler run `onrecord dossier refresh --due`.",
+            entry.name
+        ),
+        None => format!("{} is not watched.", entry.name),
+    };
+    Ok(Answer::new(Outcome::Holds, json!({"dossier": entry}), vec![line]))
+}
+
+fn cadence(entry: &Entry) -> Option<String> {
+    const DAY: u64 = 24 * 60 * 60;
+    Some(match entry.every_seconds? {
+        seconds if seconds % DAY == 0 => format!("watched every {}d", seconds / DAY),
+        seconds => {
+            format!("watched every {}", humantime::format_duration(Duration::from_secs(seconds)))
+        }
+    })
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct List {
+    #[command(flatten)]
+    clock: Clock,
+}
+
+pub(super) fn list(office: &Office<'_>, List { clock }: List) -> Result<Answer> {
+    let shelf = office.places.shelf()?;
+    let entries = if shelf.exists() { shelf.list(&clock.now())? } else { Vec::new() };
+    let width = entries.iter().map(|it| it.name.chars().count()).max().unwrap_or_default();
+    let line = |entry: &Entry| {
+        let marks = [
+            entry.is_stale.then(|| "stale".to_owned()),
+            cadence(entry),
+            entry.is_due.then(|| "due".to_owned()),
+        ];
+        let marks = String::from_iter(marks.into_iter().flatten().map(|mark| format!(", {mark}")));
+        format!(
+            "{:width$}  snapshot {} of {}{marks}  {}",
+            entry.name,
+            entry.snapshot,
+            entry.taken.day(),
+            shortened(&entry.purpose, 60)
+        )
+    };
+    let none = entries
+        .is_empty()
+        .then(|| "There are no dossiers; `onrecord dossier build` makes one.".to_owned());
+    Ok(Answer::new(
+        Outcome::Holds,
+        json!({"dossiers": entries}),
+        entries.iter().map(line).chain(none).collect(),
+    ))
+}

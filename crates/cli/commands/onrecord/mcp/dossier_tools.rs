@@ -1,0 +1,81 @@
+//! The tools for dossiers. None forgets one, since that is for a person to decide.
+
+use std::io;
+
+use dossier::Request;
+use serde_json::Value;
+
+use super::super::context;
+use super::super::dossier::verbs::{self, Compare, Office, Refresh, Verb, Watch, Which};
+use super::arguments::Arguments;
+use super::tools::{Line, Means, Reply, Tool, parse};
+
+const REPLY: &str = include_str!("../../../../../schema/dossier-reply.schema.json");
+
+pub(super) static TOOLS: [Tool; 5] = [
+    Tool {
+        name: "dossier_build",
+        description: "Reads public sources on an organisation, or on a person in their professional capacity, and gives a \
+                      brief in which each line cites a quotation. A reply with choices is a question for the user: do not guess.",
+        arguments: || Arguments::of::<Line<Request>>(&[]),
+        output: Some(REPLY),
+        is_read_only: false,
+        run: |arguments, given, means| {
+            let request: Request = parse(arguments, given)?;
+            request.claims.iter().try_for_each(|file| {
+                means.network.workspace()?.confine(file).map_err(io::Error::from)
+            })?;
+            reply(request, means, verbs::build)
+        },
+    },
+    Tool {
+        name: "dossier_show",
+        description: "Gives a stored brief, and fetches nothing. Repeat a contested or unconfirmed claim only as such.",
+        arguments: || Arguments::of::<Line<Which>>(&["now"]),
+        output: Some(REPLY),
+        is_read_only: true,
+        run: |arguments, given, means| call(arguments, given, means, verbs::show),
+    },
+    Tool {
+        name: "dossier_diff",
+        description: "Says what is new, changed and no longer said between two snapshots of a dossier.",
+        arguments: || Arguments::of::<Line<Compare>>(&[]),
+        output: Some(REPLY),
+        is_read_only: true,
+        run: |arguments, given, means| call(arguments, given, means, verbs::diff),
+    },
+    Tool {
+        name: "dossier_refresh",
+        description: "Reads a dossier's sources again, or those of every watched one that is due, and gives the diff.",
+        arguments: || Arguments::of::<Line<Refresh>>(&["now"]),
+        output: Some(REPLY),
+        is_read_only: false,
+        run: |arguments, given, means| call(arguments, given, means, verbs::refresh),
+    },
+    Tool {
+        name: "dossier_watch",
+        description: "Sets after what period a dossier is due for a refresh. It starts no schedule by itself.",
+        arguments: || Arguments::of::<Line<Watch>>(&[]),
+        output: Some(REPLY),
+        is_read_only: false,
+        run: |arguments, given, means| call(arguments, given, means, verbs::watch),
+    },
+];
+
+fn call<V: clap::Args>(
+    arguments: &Arguments,
+    given: &Value,
+    means: Means<'_>,
+    verb: Verb<V>,
+) -> io::Result<Reply> {
+    reply(parse(arguments, given)?, means, verb)
+}
+
+fn reply<V>(asked: V, means: Means<'_>, verb: Verb<V>) -> io::Result<Reply> {
+    let office = Office {
+        places: means.dossiers,
+        context: context(means.network.allow_private)?,
+        progress: &(),
+    };
+    Ok(verbs::answer(verb(&office, asked)).into())
+}
