@@ -5,24 +5,18 @@ use std::collections::BTreeSet;
 use ledger::Day;
 
 use crate::claim::{Claim, Predicate};
+use crate::place::Place;
 use crate::snapshot::{Rank, Snapshot};
 use crate::words;
 
 /// How far "about" reaches on each side.
 const LEEWAY: f64 = 0.1;
-/// Each is a region's names, after those of the country that it lies in.
-const REGIONS: &str = "uk=uk|gb|united kingdom|great britain|england|scotland|wales;us=us|usa|united states;\
-    de=germany;fr=france;au=australia;ca=canada;nz=new zealand;ie=ireland;es=spain;pt=portugal;\
-    us/al=al|alabama;us/ak=ak|alaska;us/az=az|arizona;us/ar=ar|arkansas;us/ca=ca|california;us/co=co|colorado;\
-    us/ct=ct|connecticut;us/de=de|delaware;us/fl=fl|florida;us/ga=ga|georgia;us/hi=hi|hawaii;us/id=id|idaho;\
-    us/il=il|illinois;us/in=in|indiana;us/ia=ia|iowa;us/ks=ks|kansas;us/ky=ky|kentucky;us/la=la|louisiana;\
-    us/me=me|maine;us/md=md|maryland;us/ma=ma|massachusetts;us/mi=mi|michigan;us/mn=mn|minnesota;\
-    us/ms=ms|mississippi;us/mo=mo|missouri;us/mt=mt|montana;us/ne=ne|nebraska;us/nv=nv|nevada;\
-    us/nh=nh|new hampshire;us/nj=nj|new jersey;us/nm=nm|new mexico;us/ny=ny|new york;us/nc=nc|north carolina;\
-    us/nd=nd|north dakota;us/oh=oh|ohio;us/ok=ok|oklahoma;us/or=or|oregon;us/pa=pa|pennsylvania;\
-    us/ri=ri|rhode island;us/sc=sc|south carolina;us/sd=sd|south dakota;us/tn=tn|tennessee;us/tx=tx|texas;\
-    us/ut=ut|utah;us/vt=vt|vermont;us/va=va|virginia;us/wa=wa|washington;us/wv=wv|west virginia;\
-    us/wi=wi|wisconsin;us/wy=wy|wyoming;de=de;ca=ca;au=au|wa;fr=fr";
+const SYNONYMS: &str = "million=m;mn=m;billion=b;bn=b;thousand=k;us $=$;usd=$;eur=€;gbp=£;co founder=cofounder;\
+    chief executive officer=ceo;chief executive=ceo;chief financial officer=cfo;chief technology officer=cto;\
+    chief operating officer=coo;chairman=chair;chairwoman=chair";
+const FILLERS: &str = "the of at in and its funding financing round";
+
+pattern!(SUFFIX = r"([0-9])(m|mn|b|bn|k)\b");
 
 /// One thing that is said, with every claim that says it, the highest in rank first.
 #[derive(Clone, Debug)]
@@ -69,6 +63,13 @@ impl<'s> Statement<'s> {
         self.claims.iter().filter(is_new).count()
     }
 
+    /// The day on which it was last seen, if none of its sources could be read for `snapshot`.
+    pub(crate) fn carried_from(&self, snapshot: &Snapshot) -> Option<Day> {
+        let sources = || self.claims.iter().map(|claim| snapshot.source_of(claim));
+        let is_carried = sources().all(|it| !snapshot.has_examined(&it.url));
+        sources().map(|it| it.retrieved.day()).max().filter(|_| is_carried)
+    }
+
     pub(crate) fn is_confirmed(&self, snapshot: &Snapshot) -> bool {
         self.rank(snapshot) < Rank::ThirdParty || self.origins(snapshot) > 1
     }
@@ -82,18 +83,19 @@ impl<'s> Statement<'s> {
 pub(crate) fn statements(snapshot: &Snapshot) -> Vec<Statement<'_>> {
     let mut all = Vec::<Statement<'_>>::new();
     for claim in &snapshot.claims {
-        match all.iter_mut().find(|it| it.claims.iter().all(|known| is_same(known, claim))) {
+        let is_contested = snapshot.claims.iter().any(|other| conflict(claim, other));
+        // A bare "Cambridge" takes no side between two Cambridges.
+        let is_its = |it: &&mut Statement<'_>| {
+            it.is_contested == is_contested && it.claims.iter().all(|known| is_same(known, claim))
+        };
+        match all.iter_mut().find(is_its) {
             Some(statement) => statement.claims.push(claim),
             None => all.push(Statement {
                 predicate: claim.predicate,
                 claims: vec![claim],
-                is_contested: false,
+                is_contested,
             }),
         }
-    }
-    for statement in &mut all {
-        statement.is_contested =
-            statement.claims.iter().any(|a| snapshot.claims.iter().any(|b| conflict(a, b)));
     }
     all
 }
@@ -106,7 +108,8 @@ fn is_same(a: &Claim, b: &Claim) -> bool {
                 head_count(&a.value).is_some_and(|it| head_count(&b.value) == Some(it))
                     || a.value == b.value
             }
-            Predicate::Hq => !conflict(a, b) && place(&a.value)[0] == place(&b.value)[0],
+            Predicate::Hq => Place::of(&a.value).is_same_as(&Place::of(&b.value)),
+            Predicate::Funding | Predicate::Role => gist(&a.value) == gist(&b.value),
             predicate if predicate.has_one_value() => !conflict(a, b),
             Predicate::Filing => a.quote == b.quote,
             _ => words::key(&a.value) == words::key(&b.value),
@@ -125,7 +128,7 @@ fn disagree(predicate: Predicate, a: &str, b: &str) -> bool {
             _ => words::key(a) != words::key(b),
         },
         Predicate::Ceo => first_and_last(a) != first_and_last(b),
-        Predicate::Hq => are_apart(&place(a), &place(b)),
+        Predicate::Hq => Place::of(a).is_apart_from(&Place::of(b)),
         _ => false,
     }
 }
@@ -157,44 +160,36 @@ fn first_and_last(name: &str) -> (Option<String>, Option<String>) {
     (words.first().cloned(), words.pop())
 }
 
-/// From the town outwards. It is never empty.
-fn place(value: &str) -> Vec<String> {
-    let bare = |part: &str| {
-        words::key(part).trim_start_matches("the ").replace("new york city", "new york")
-    };
-    value.split(',').map(bare).collect()
-}
-
-/// All that `name` may stand for.
-fn regions(name: &str) -> Vec<&'static str> {
-    let all = REGIONS.split(';').filter_map(|entry| entry.split_once('='));
-    all.filter(|(_, names)| names.split('|').any(|it| it == name))
-        .map(|(region, _)| region)
-        .collect()
-}
-
-/// Two towns of one name are apart only if their regions are known to be. A bare town is taken to
-/// be apart from a bare country, since nothing here knows where towns lie.
-fn are_apart(a: &[String], b: &[String]) -> bool {
-    let overlap = |x: &String, y: &String| {
-        let (x, y) = (regions(x), regions(y));
-        (!x.is_empty() && !y.is_empty())
-            .then(|| x.iter().any(|x| y.iter().any(|y| x.starts_with(y) || y.starts_with(x))))
-    };
-    let lies_in = |town: &[String], region: &[String]| {
-        town.contains(&region[0])
-            || town[1..].iter().any(|it| overlap(it, &region[0]) == Some(true))
-    };
-    if a[0] == b[0] {
-        a[1..].iter().any(|x| b[1..].iter().any(|y| overlap(x, y) == Some(false)))
-    } else {
-        !lies_in(a, b) && !lies_in(b, a)
+/// The words of a sum or a role, without the ways in which one thing is commonly written.
+fn gist(value: &str) -> BTreeSet<String> {
+    let spaced = SUFFIX.replace_all(&words::key(value), "$1 $2").into_owned();
+    let mut text = format!(" {spaced} ");
+    for (long, short) in SYNONYMS.split(';').filter_map(|it| it.split_once('=')) {
+        text = text.replace(&format!(" {long} "), &format!(" {short} "));
     }
+    let telling = text.split_whitespace().filter(|word| !words::is_among(FILLERS, word));
+    telling.map(str::to_owned).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sum_or_a_role_is_the_same_however_it_is_written() {
+        for (a, b, is_same) in [
+            ("$20M", "US$20 million", true),
+            ("£1.5bn Series B", "GBP 1.5 billion in Series B funding", true),
+            ("CEO of Tarn Optics", "Tarn Optics chief executive", true),
+            ("$20M", "$20", false),
+            ("$20M", "A$20M", false),
+            ("$20M", "over $20M", false),
+            ("$20M Series A", "$20M Series B", false),
+            ("former CEO of Tarn Optics", "CEO of Tarn Optics", false),
+        ] {
+            assert_eq!(gist(a) == gist(b), is_same, "{a}: {b}");
+        }
+    }
 
     #[test]
     fn values_disagree_only_if_both_cannot_be_true() {
@@ -211,14 +206,7 @@ mod tests {
             (Ceo, "Dr Ilka M. Voß", "Ilka Voß", false),
             (Ceo, "Ilka Voss", "Jon Voss", true),
             (Hq, "Leeds", "LEEDS, UK", false),
-            (Hq, "Leeds, West Yorkshire", "Leeds, England", false),
-            (Hq, "PALO ALTO, CA", "Palo Alto, California, USA", false),
-            (Hq, "Munich, DE", "Munich, Germany", false),
-            (Hq, "Austin, Texas", "the United States", false),
-            (Hq, "Cambridge, UK", "Cambridge, MA", true),
-            (Hq, "Portland, Maine", "Portland, Oregon", true),
-            (Hq, "York", "New York", true),
-            (Hq, "Leeds, UK", "York, UK", true),
+            (Hq, "Leeds", "York", true),
             (Product, "lenses", "mirrors", false),
         ] {
             assert_eq!(

@@ -3,23 +3,81 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::Moment;
-use text::WordPairs;
-use verdict::words::{counted, shortened};
+use record::Sha256;
+use verdict::words::counted;
 
 use crate::adapters::Harvest;
 use crate::admit::{Gate, Rejection};
 use crate::claim::{Candidate, Claim, Method, Predicate};
 use crate::document::Document;
-use crate::permitted::{self, Use};
+use crate::home::domain_of;
 use crate::plan::{Plan, web_address};
 use crate::proposals::Proposal;
-use crate::snapshot::{NoteKind, Rank, Snapshot, Source, address};
-use crate::subject::{Subject, domain_of};
-use crate::{FORMAT_VERSION, words};
+use crate::snapshot::{Note, NoteKind, Snapshot, address};
+use crate::subject::Subject;
+use crate::{FORMAT_VERSION, origins, words};
 
 /// Of one predicate from one source, so that quotations never add up to the page.
 const MOST_OF_A_KIND: usize = 8;
-const LONGEST_TITLE: usize = 120;
+
+/// The claims so far. Until the end, the source of each is its place among the documents.
+struct Docket<'d> {
+    documents: &'d [(Document, Vec<Sha256>)],
+    gates: Vec<Gate<'d>>,
+    claims: Vec<Claim>,
+    rejected: BTreeMap<Rejection, u64>,
+}
+
+impl Docket<'_> {
+    fn place_of(&self, wanted: &Sha256) -> Option<usize> {
+        self.documents.iter().position(|(_, addresses)| addresses.contains(wanted))
+    }
+
+    fn kin(&self, source: usize, predicate: Predicate) -> impl Iterator<Item = &Claim> {
+        self.claims.iter().filter(move |it| (it.source, it.predicate) == (source, predicate))
+    }
+
+    fn add(&mut self, claim: Claim) -> Result<(), Rejection> {
+        let kin = Vec::from_iter(self.kin(claim.source, claim.predicate));
+        let value = words::key(&claim.value);
+        match kin.iter().any(|it| it.date == claim.date && words::key(&it.value) == value) {
+            false if kin.len() == MOST_OF_A_KIND => return Err(Rejection::Surplus),
+            false => self.claims.push(claim),
+            true => {}
+        }
+        Ok(())
+    }
+
+    /// Keeps the claim, or counts and gives why not.
+    fn enter(&mut self, judged: Result<Claim, Rejection>) -> Option<Rejection> {
+        let why = judged.and_then(|claim| self.add(claim)).err()?;
+        *self.rejected.entry(why).or_default() += 1;
+        Some(why)
+    }
+
+    fn judge(&self, proposal: &Proposal) -> Result<Claim, Rejection> {
+        let Proposal { predicate, value, quote, source } = proposal;
+        let predicate = Predicate::proposed(predicate).ok_or(Rejection::UnknownPredicate)?;
+        let at = web_address(source).ok().and_then(|url| self.place_of(&address(&url)));
+        let at = at.ok_or(Rejection::SourceUnread)?;
+        self.gates[at].admit(&Candidate::prose(predicate, value, quote, Method::Proposal), at)
+    }
+
+    /// A page that says the same in words which the patterns do not read has taken nothing back.
+    fn find_again(&self, old: &Claim, last: &Snapshot) -> Option<Claim> {
+        let at = self.place_of(&address(&last.source_of(old).url))?;
+        let has_successor =
+            old.predicate.has_one_value() && self.kin(at, old.predicate).next().is_some();
+        if has_successor || old.predicate.is_event() || old.method == Method::Field {
+            return None;
+        }
+        let name = old.value.split(", ").next()?;
+        let sentences = self.documents[at].0.sentences.iter().filter(|it| words::holds(it, name));
+        let mut candidates =
+            sentences.map(|it| Candidate::prose(old.predicate, &old.value, it, Method::Recheck));
+        candidates.find_map(|candidate| self.gates[at].admit(&candidate, at).ok())
+    }
+}
 
 /// The snapshot, and for each of `proposals` why it was rejected, if it was.
 pub(crate) fn snapshot(
@@ -27,148 +85,87 @@ pub(crate) fn snapshot(
     taken: Moment,
     mut harvest: Harvest,
     proposals: &[Proposal],
+    last: Option<&Snapshot>,
 ) -> (Snapshot, Vec<Option<Rejection>>) {
+    let subject = &plan.subject;
+    let (notes, examined) = (notes(&harvest, subject), examined(&harvest));
+    let first_day = taken.days_later(-i64::from(plan.retention_days));
+    let missed = last.iter().flat_map(|last| &last.sources);
+    let missed =
+        missed.filter(|it| harvest.has_missed(it) && Some(it.retrieved.day()) >= first_day);
+    let missed = Vec::from_iter(missed.map(|it| (Document::recalled(it), Vec::new())));
+    harvest.documents.extend(missed);
     harvest.documents.sort_by(|(a, _), (b, _)| (a.rank, &a.url).cmp(&(b.rank, &b.url)));
-    let (documents, subject) = (&harvest.documents, &plan.subject);
-    let gates = Vec::from_iter(documents.iter().map(|(document, _)| Gate::new(document, subject)));
-    let (mut claims, mut rejected) = (Vec::<Claim>::new(), BTreeMap::new());
-    let mut keep = |judged: Result<Claim, Rejection>| {
-        let kept = judged.and_then(|claim| {
-            let kin = Vec::from_iter(
-                claims
-                    .iter()
-                    .filter(|it| (it.source, it.predicate) == (claim.source, claim.predicate)),
-            );
-            match kin.iter().any(|it| {
-                (words::key(&it.value), &it.date) == (words::key(&claim.value), &claim.date)
-            }) {
-                false if kin.len() == MOST_OF_A_KIND => return Err(Rejection::Surplus),
-                false => claims.push(claim),
-                true => {}
-            }
-            Ok(())
-        });
-        kept.err().inspect(|&why| *rejected.entry(why).or_default() += 1)
-    };
+
+    let documents = &harvest.documents;
+    let gates = documents.iter().map(|(document, _)| Gate::new(document, subject)).collect();
+    let mut docket = Docket { documents, gates, claims: Vec::new(), rejected: BTreeMap::new() };
     for (at, (document, _)) in documents.iter().enumerate() {
         for candidate in &document.candidates {
-            keep(gates[at].admit(candidate, at));
+            docket.enter(docket.gates[at].admit(candidate, at));
         }
     }
-    let judge = |proposal: &Proposal| {
-        let predicate =
-            Predicate::proposed(&proposal.predicate).ok_or(Rejection::UnknownPredicate)?;
-        let wanted = web_address(&proposal.source)
-            .map(|url| address(&url))
-            .map_err(|_| Rejection::SourceUnread)?;
-        let at = documents
-            .iter()
-            .position(|(_, addresses)| addresses.contains(&wanted))
-            .ok_or(Rejection::SourceUnread)?;
-        gates[at].admit(
-            &Candidate::prose(predicate, &proposal.value, &proposal.quote, Method::Proposal),
-            at,
-        )
-    };
-    let verdicts = Vec::from_iter(proposals.iter().map(|proposal| keep(judge(proposal))));
+    let verdicts = Vec::from_iter(proposals.iter().map(|it| docket.enter(docket.judge(it))));
+    for (last, old) in last.iter().flat_map(|last| last.claims.iter().map(move |it| (last, it))) {
+        // What was not read this time stands, under the date on which it last was.
+        let is_missed = |(it, addresses): &(Document, Vec<_>)| {
+            addresses.is_empty() && it.url == last.source_of(old).url
+        };
+        let carried =
+            documents.iter().position(is_missed).map(|source| Claim { source, ..old.clone() });
+        if let Some(claim) = carried.or_else(|| docket.find_again(old, last)) {
+            docket.enter(Ok(claim));
+        }
+    }
 
+    let Docket { mut claims, rejected, .. } = docket;
     let cited = Vec::from_iter(BTreeSet::from_iter(claims.iter().map(|claim| claim.source)));
-    claims
-        .iter_mut()
-        .for_each(|claim| claim.source = cited.partition_point(|&at| at <= claim.source));
+    for claim in &mut claims {
+        claim.source = cited.partition_point(|&at| at <= claim.source);
+    }
     claims.sort_by_key(|claim| (claim.predicate, claim.source));
-    let sources = sources(&Vec::from_iter(cited.iter().map(|&at| &documents[at].0)), subject);
+    let cited = Vec::from_iter(cited.iter().map(|&at| &documents[at].0));
+    let sources = origins::sources(&cited, subject, last);
+    let snapshot = Snapshot {
+        format_version: FORMAT_VERSION,
+        number: 0,
+        taken,
+        plan,
+        sources,
+        claims,
+        rejected,
+        notes,
+        examined,
+    };
+    (snapshot, verdicts)
+}
 
-    let (tainted, clean): (Vec<_>, Vec<_>) =
-        documents.iter().partition(|(it, _)| it.is_contaminated);
-    let mut notes = harvest.notes;
-    if !tainted.is_empty() {
-        let hosts =
-            Vec::from_iter(BTreeSet::from_iter(tainted.iter().map(|(it, _)| domain_of(&it.url))))
-                .join(", ");
-        let text = format!(
-            "{}, as contaminated by orders to a reader, at {hosts}",
-            counted(tainted.len() as u64, "source")
-        );
-        notes.push(NoteKind::Dropped.of(None, text));
+fn examined(harvest: &Harvest) -> Vec<Sha256> {
+    let clean = harvest.documents.iter().filter(|(it, _)| !it.is_contaminated);
+    let mut all = Vec::from_iter(clean.flat_map(|(_, it)| it).chain(&harvest.gone).cloned());
+    all.sort_by(|a, b| a[..].cmp(b));
+    all.dedup();
+    all
+}
+
+fn notes(harvest: &Harvest, subject: &Subject) -> Vec<Note> {
+    let mut notes = BTreeSet::from_iter(harvest.notes.iter().cloned());
+    let tainted = harvest.documents.iter().filter(|(it, _)| it.is_contaminated);
+    let hosts = Vec::from_iter(tainted.map(|(it, _)| domain_of(&it.url)));
+    if !hosts.is_empty() {
+        let count = counted(hosts.len() as u64, "source");
+        let hosts = Vec::from_iter(BTreeSet::from_iter(hosts)).join(", ");
+        let text = format!("{count}, as contaminated by orders to a reader, at {hosts}");
+        notes.insert(NoteKind::Dropped.of(None, text));
     }
     if harvest.unattributed > 0 {
-        let why = subject.domain().map_or("no --site was given to tell them by".to_owned(), |it| {
-            format!("{it} is not named")
-        });
-        let text = format!(
-            "{} that may be about a namesake, since {why}",
-            counted(harvest.unattributed, "third-party source")
-        );
-        notes.push(NoteKind::Dropped.of(None, text));
+        let count = counted(harvest.unattributed, "third-party source");
+        let why = match subject.home() {
+            Some(home) => format!("{home} is not named"),
+            None => "no --site was given to tell them by".to_owned(),
+        };
+        let text = format!("{count} that may be about a namesake, since {why}");
+        notes.insert(NoteKind::Dropped.of(None, text));
     }
-    notes.sort();
-    notes.dedup();
-    let mut examined =
-        Vec::from_iter(clean.into_iter().flat_map(|(_, it)| it.clone()).chain(harvest.gone));
-    examined.sort_by(|a, b| a[..].cmp(b));
-    examined.dedup();
-    (
-        Snapshot {
-            format_version: FORMAT_VERSION,
-            number: 0,
-            taken,
-            plan,
-            sources,
-            claims,
-            rejected,
-            notes,
-            examined,
-        },
-        verdicts,
-    )
-}
-
-fn sources(cited: &[&Document], subject: &Subject) -> Vec<Source> {
-    let texts = Vec::from_iter(cited.iter().map(|it| WordPairs::of(&it.sentences.join("\n"))));
-    let is_own = |it: &Document| matches!(it.rank, Rank::Site | Rank::Github);
-    let mut origins = Vec::from_iter(1..=cited.len());
-    for (b, later) in cited.iter().enumerate() {
-        for (a, earlier) in cited[..b].iter().enumerate() {
-            let has_one_publisher =
-                (is_own(earlier) && is_own(later)) || publisher(earlier) == publisher(later);
-            if has_one_publisher
-                || earlier.sha256 == later.sha256
-                || texts[a].is_near_copy_of(&texts[b])
-            {
-                let (first, second) = (origins[a].min(origins[b]), origins[a].max(origins[b]));
-                origins.iter_mut().filter(|it| **it == second).for_each(|it| *it = first);
-            }
-        }
-    }
-    let source = |(it, origin): (&&Document, usize)| {
-        let title = it
-            .title
-            .as_deref()
-            .filter(|title| permitted::text(title, subject, Use::Trade, Some(&it.url)).is_ok());
-        Source {
-            url: it.url.clone(),
-            title: title.map(|title| shortened(title, LONGEST_TITLE).into_owned()),
-            rank: it.rank,
-            published: it.published.clone(),
-            retrieved: it.retrieved.clone(),
-            sha256: it.sha256.clone(),
-            origin,
-        }
-    };
-    cited.iter().zip(origins).map(source).collect()
-}
-
-/// The domain without its subdomains. To take two publishers for one errs on the safe side.
-fn publisher(document: &Document) -> String {
-    let domain = domain_of(&document.url);
-    let labels = Vec::from_iter(domain.rsplit('.'));
-    let has_second_level = labels[0].len() == 2
-        && labels.get(1).is_some_and(|it| words::is_among("co com org net gov ac edu", it));
-    let kept = if document.url.domain().is_some() {
-        2 + usize::from(has_second_level)
-    } else {
-        labels.len()
-    };
-    labels[..kept.min(labels.len())].join(".")
+    notes.into_iter().collect()
 }

@@ -110,6 +110,8 @@ pub enum Method {
     Headline,
     /// By a model, through `--claims`.
     Proposal,
+    /// By a refresh, which looked for the last snapshot's value.
+    Recheck,
 }
 
 /// One that has passed the gate.

@@ -55,6 +55,8 @@ struct Turn {
     crawl_delay: Duration,
     /// From `last`, as the host itself asked.
     rest: Duration,
+    /// It let a request time out, and is not waited for again.
+    is_silent: bool,
 }
 
 /// `None` where there are no rules.
@@ -64,6 +66,7 @@ type ByHost<T> = Mutex<HashMap<String, Arc<T>>>;
 pub(crate) struct Client {
     fetcher: Fetcher,
     paces_loopback: bool,
+    timeout: Duration,
     turns: ByHost<Mutex<Turn>>,
     robots: ByHost<OnceLock<Rules>>,
 }
@@ -77,6 +80,7 @@ impl Client {
         Self {
             fetcher: Fetcher::new(reach),
             paces_loopback,
+            timeout: TIMEOUT,
             turns: ByHost::default(),
             robots: ByHost::default(),
         }
@@ -150,7 +154,7 @@ impl Client {
     }
 
     fn turn(&self, url: &Url) -> Arc<Mutex<Turn>> {
-        Arc::clone(locked(&self.turns).entry(crate::subject::domain_of(url)).or_default())
+        Arc::clone(locked(&self.turns).entry(crate::home::domain_of(url)).or_default())
     }
 
     /// Waits for the host's turn. A request that is refused for its rate is tried once more.
@@ -168,6 +172,9 @@ impl Client {
         }
         let turn = self.turn(url);
         let mut turn = locked(&turn);
+        if turn.is_silent {
+            return Err(Failure::other("its host did not answer an earlier request"));
+        }
         for _ in 0..2 {
             let gap = pause.max(turn.crawl_delay).max(turn.rest);
             let wait = turn.last.map_or(Duration::ZERO, |last| gap.saturating_sub(last.elapsed()));
@@ -178,7 +185,9 @@ impl Client {
                 )));
             }
             std::thread::sleep(wait);
-            let reply = self.fetcher.ask(url.clone(), &headers, TIMEOUT);
+            let asked = Instant::now();
+            let reply = self.fetcher.ask(url.clone(), &headers, self.timeout);
+            turn.is_silent = reply.is_err() && asked.elapsed() > self.timeout / 2;
             turn.last = Some(Instant::now());
             let reply = reply?;
             let rest = asked_rest(&reply);
@@ -209,4 +218,22 @@ fn asked_rest(reply: &Reply) -> Option<Duration> {
         .or_else(dated)
         .or_else(|| reset().filter(|_| is_spent));
     named.or((is_spent || reply.status == 429).then_some(BACK_OFF))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_silent_host_is_waited_for_once() {
+        let host = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/", host.local_addr().unwrap()).parse().unwrap();
+        let client =
+            Client { timeout: Duration::from_millis(50), ..Client::new(Reach::Anywhere, false) };
+        let [first, second] = [(); 2].map(|()| client.call(&url, &[]).unwrap_err().to_string());
+        assert!(
+            first.contains("timeout") && second.contains("an earlier request"),
+            "{first}; {second}"
+        );
+    }
 }

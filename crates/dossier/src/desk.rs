@@ -111,10 +111,11 @@ impl<'d> Desk<'d> {
             settings: &self.settings,
             context: &self.context,
             progress,
+            can_ask: last.is_none(),
         };
         let harvest = adapters::gather(&mut plan, proposed, cited, means)?;
         let has_read = !harvest.documents.is_empty() || harvest.unattributed > 0;
-        let (snapshot, fates) = assemble::snapshot(plan, taken, harvest, proposals);
+        let (snapshot, fates) = assemble::snapshot(plan, taken, harvest, proposals, last);
 
         let notes =
             String::from_iter(snapshot.notes.iter().map(|note| format!("\n{}", note.line())));

@@ -7,7 +7,7 @@ use url::Url;
 use crate::Snapshot;
 use crate::agreement::{Statement, statements};
 use crate::claim::Predicate;
-use crate::snapshot::{Note, address};
+use crate::snapshot::Note;
 
 #[derive(Debug, Serialize)]
 pub struct Diff {
@@ -18,7 +18,7 @@ pub struct Diff {
     pub new: Vec<Said>,
     pub changed: Vec<Change>,
     pub no_longer_said: Vec<Said>,
-    /// It is missing because a source was not read, which shows nothing.
+    /// Its sources were not read, which shows nothing.
     pub not_checked: Vec<Said>,
     /// What could not be read for the later one.
     pub failures: Vec<String>,
@@ -100,7 +100,7 @@ impl Diff {
         let is_lasting =
             |it: &Said| !it.predicate.is_event() && it.predicate != Predicate::Repository;
         for was in Said::only_in(old, Some(new)).into_iter().filter(is_lasting) {
-            let is_examined = was.sources.iter().all(|url| new.examined.contains(&address(url)));
+            let is_examined = was.sources.iter().all(|url| new.has_examined(url));
             // A page that changes its word is news, even while an old article repeats what it said.
             let on_its_page = came.iter().position(|it| {
                 it.could_replace(&was) && it.sources.iter().any(|url| was.sources.contains(url))
@@ -120,6 +120,9 @@ impl Diff {
                 None => not_checked.push(was),
             }
         }
+        let carried = Said::only_in(Some(new), None).into_iter().filter(is_lasting);
+        not_checked
+            .extend(carried.filter(|it| !it.sources.iter().any(|url| new.has_examined(url))));
         let added =
             came.into_iter().enumerate().filter(|(at, it)| it.is_alone && !replacing.contains(at));
         let failures = new.failures().map(Note::line).collect();

@@ -1,5 +1,6 @@
 //! Something that was fetched, while it is in memory. It is never stored.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use guard::Scanner;
@@ -11,12 +12,20 @@ use url::Url;
 
 use crate::claim::Candidate;
 use crate::extract::sentences;
-use crate::snapshot::Rank;
+use crate::snapshot::{Rank, Source};
 use crate::words::tidy;
 
 /// The names under which a page's `<meta>` gives the day of its publication.
 const PUBLISHED: &str =
     "article:published_time datepublished date dc.date dc.date.issued dcterms.issued pubdate";
+
+const LONGEST_CAPTION: usize = 60;
+
+pattern!(REFRESH = r#"^\s*[0-5]\s*[;,]\s*(?i-u:url)\s*=\s*['"]?([^'"]+)"#);
+pattern!(VOICE_CLASS = "(?i-u)testimonial|quote|review");
+pattern!(
+    OTHERS_HEADING = r"(?i-u)\b(?:customers?|clients?|testimonials?|reviews|say|saying|portfolio|companies|brands|subsidiaries|investors|advis[eo]rs|advisory|partners)\b"
+);
 
 #[derive(Debug)]
 pub(crate) struct Document {
@@ -34,7 +43,9 @@ pub(crate) struct Document {
     pub(crate) sentences: Vec<String>,
     /// Which of those are one paragraph.
     pub(crate) paragraphs: Vec<Range<usize>>,
-    /// The text of its testimonials, in which "we" is someone else.
+    /// A short heading or label with what follows it, as in "Founded 2011".
+    pub(crate) captions: Vec<String>,
+    /// The text of its testimonials and its lists of other companies, in which "we" is someone else.
     pub(crate) other_voices: String,
     /// The JSON that it is or holds.
     pub(crate) data: Vec<String>,
@@ -47,12 +58,47 @@ pub(crate) struct Links {
     /// With the words of each.
     pub(crate) pages: Vec<(Url, String)>,
     pub(crate) feeds: Vec<Url>,
+    /// Where its `<meta>` sends a browser at once.
+    pub(crate) refresh: Option<Url>,
 }
 
 /// Whether `content` gives orders. A scan that could not be made clears nothing.
 pub(crate) fn gives_orders(content: &Content) -> bool {
     let integrity = Scanner::built_in().map(|it| it.scan(content, &[]).severity().integrity());
     matches!(integrity, Err(_) | Ok(Integrity::Contaminated))
+}
+
+fn short_text(element: ElementRef<'_>) -> Option<String> {
+    let text =
+        tidy(&String::from_iter(element.text().flat_map(str::chars).take(10 * LONGEST_CAPTION)));
+    (1..=LONGEST_CAPTION).contains(&text.chars().count()).then_some(text)
+}
+
+/// Without spaces: what is quoted, and what stands under a heading such as "Our customers".
+fn other_voices(html: &Html) -> String {
+    let (mut voices, mut heading, mut quoted) = (String::new(), None, HashSet::new());
+    for node in html.root_element().descendants() {
+        let is_quoted = node.parent().is_some_and(|parent| quoted.contains(&parent.id()));
+        if let Some(element) = ElementRef::wrap(node) {
+            let name = element.value().name();
+            let is_voice = name == "blockquote"
+                || (name != "body"
+                    && element.attr("class").is_some_and(|it| VOICE_CLASS.is_match(it)));
+            quoted.extend((is_quoted || is_voice).then(|| node.id()));
+            if matches!(name, "h2" | "h3" | "h4" | "h5" | "h6")
+                && heading.is_none_or(|above| name <= above)
+            {
+                heading =
+                    short_text(element).filter(|it| OTHERS_HEADING.is_match(it)).map(|_| name);
+            } else if name == "footer" {
+                heading = None;
+            }
+        } else if let Some(text) = node.value().as_text().filter(|_| is_quoted || heading.is_some())
+        {
+            voices.extend(text.split_whitespace());
+        }
+    }
+    voices
 }
 
 impl Document {
@@ -68,9 +114,21 @@ impl Document {
             speaks_for_it: false,
             sentences: Vec::new(),
             paragraphs: Vec::new(),
+            captions: Vec::new(),
             other_voices: String::new(),
             data: Vec::new(),
             candidates: Vec::new(),
+        }
+    }
+
+    /// What an earlier snapshot kept of it. It has no text.
+    pub(crate) fn recalled(source: &Source) -> Self {
+        let Source { url, rank, title, published, retrieved, sha256, .. } = source.clone();
+        Self {
+            title,
+            published,
+            retrieved,
+            ..Self::new(url, rank, &Content::plain(String::new()), sha256)
         }
     }
 
@@ -95,12 +153,7 @@ impl Document {
 
     fn read_markup(&mut self, html: &Html) -> Links {
         let (mut links, mut base) = (Links::default(), self.url.clone());
-        let is_voice = |element: ElementRef<'_>| {
-            element.value().name() == "blockquote"
-                || element
-                    .attr("class")
-                    .is_some_and(|class| class.to_lowercase().contains("testimonial"))
-        };
+        self.other_voices = other_voices(html);
         for element in html.root_element().descendent_elements() {
             let lower = |name| element.attr(name).unwrap_or_default().to_lowercase();
             let text = || String::from_iter(element.text());
@@ -122,6 +175,12 @@ impl Document {
                 "script" if lower("type").starts_with("application/ld+json") => {
                     self.data.push(text())
                 }
+                "meta" if lower("http-equiv") == "refresh" => {
+                    let found = element.attr("content").and_then(|it| REFRESH.captures(it));
+                    links.refresh = found
+                        .and_then(|it| base.join(&it[1]).ok())
+                        .filter(|url| url.scheme().starts_with("http"));
+                }
                 "meta"
                     if ["property", "name", "itemprop"]
                         .iter()
@@ -130,10 +189,10 @@ impl Document {
                     self.published =
                         self.published.take().or_else(|| self.day(element.attr("content")?));
                 }
-                _ if is_voice(element)
-                    && !element.ancestors().filter_map(ElementRef::wrap).any(is_voice) =>
-                {
-                    self.other_voices.extend(text().split_whitespace());
+                "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "th" => {
+                    let next = element.next_siblings().find_map(ElementRef::wrap);
+                    let parts = [Some(element), next].map(|it| short_text(it?));
+                    self.captions.extend(Option::<Vec<_>>::from_iter(parts).map(|it| it.join(" ")));
                 }
                 _ => {}
             }

@@ -27,9 +27,12 @@ mod desk;
 pub mod diff;
 mod document;
 mod extract;
+mod home;
 mod json;
+mod origins;
 pub mod pdf;
 mod permitted;
+mod place;
 mod plan;
 mod proposals;
 mod settings;
@@ -40,11 +43,12 @@ mod words;
 
 use serde::Serialize;
 
+pub use self::admit::Rejection;
 pub use self::brief::Brief;
 pub use self::desk::{Built, Desk, Verdict};
 pub use self::plan::Request;
 pub use self::settings::{Places, Settings};
-pub use self::shelf::{Entry, Shelf};
+pub use self::shelf::{Entry, Listing, Shelf};
 pub use self::snapshot::Snapshot;
 
 /// Of all that it stores and prints. It is raised only when a member is removed or changes its meaning.

@@ -3,8 +3,9 @@
 use url::Url;
 
 use crate::admit::Rejection;
+use crate::home::domain_of;
 use crate::plan::Plan;
-use crate::subject::{Subject, domain_of};
+use crate::subject::Subject;
 use crate::{Error, Result, Settings};
 
 // These are matched against folded words with a space on each side. A word that is also a name,
@@ -13,19 +14,19 @@ pattern!(
     DISEASE = " (cancers?|tumou?rs?|leuka?emia|diabet\\w+|hiv|dementia|alzheimer\\w*|parkinson s|sclerosis|epilep\\w+\
      |autis\\w+|adhd|bipolar|schizophren\\w+|depression|anxiety|ptsd|asthma|covid|chemotherapy|surgery|therapy\
      |diseases?|illness\\w*|disabilit\\w+|disabled|wheelchair|addict\\w+|alcoholi\\w+|rehab|medications?|mental health\
-     |pregnan\\w+|ivf|transplant|heart condition|disorders?|syndrome|dyslexi\\w+|deaf) "
+     |pregnan\\w+|ivf|transplant|heart condition|disorders?|syndrome|dyslexi\\w+|deaf|crohn\\w*|lupus|arthritis|lymphoma|melanoma|anorexi\\w+|infertil\\w+) "
 );
 pattern!(
-    SENSITIVE = " (diagnosed|suffer(s|ed|ing) (from|an?)|hospitali[sz]ed|in hospital|heart attack|an? stroke|(is|was|fell|been|seriously|terminally) (ill|sick|blind)\
-     |(his|her|their|ill|poor) health|health (condition|problem|reason|issue|scare)s?|(medical|sick|maternity) leave\
+    SENSITIVE = " (diagnosed|suffer(s|ed|ing) from|hospitali[sz]ed|in hospital|heart attack|an? stroke|(is|was|fell|been|seriously|terminally) (ill|sick|blind)\
+     |(his|her|their|ill|poor) health|health (condition|problem|reason|issue|scare)s?|(medical|sick|maternity|paternity|parental) leave\
      |medical (condition|history)|recover(s|ed|ing) from|treat(ed|ment) for|miscarriage|abortion|survivor\
      |religio\\w+|devout\\w*|(his|her) (faith|church)|christianity|(an?|is|as|practi[sc]ing|committed) christian|catholics?|protestants?\
      |evangelicals?|anglican|baptists?|methodists?|mormons?|muslims?|islamic|to islam|jewish|jews?|judaism|hindus?|hinduism\
-     |sikhs?|buddhis\\w+|atheis\\w+|agnostic about god|scientolog\\w+|mosque|synagogue|(attends?|at|to) church|churchgo\\w+|worships?\
+     |sikhs?|buddhis\\w+|atheis\\w+|agnostic about god|scientolog\\w+|mosque|synagogue|(attends?|at|to) (\\w+ )?(church|temple)|parishioner|pastor|imam|rabbi|churchgo\\w+|worships?\
      |(is|openly|an?|as|being|are) gay|gay (man|men|woman|rights)|lesbians?|bisexual|homosexual\\w*|heterosexual|transgender|trans (man|woman)\
      |non ?binary|queer|lgbt\\w*|sexual orientation|sexuality|same sex\
      |republicans?|democrats?|tory|tories|socialists?|communists?|libertarian|(labou?r|conservative|liberal|democratic|green|political) party\
-     |party member\\w*|political (affiliation|views?|donations?|donor|beliefs?|activist)|vot(es|ed) (for|labou?r|conservative)|(labou?r|conservative) (voter|supporter|donor)\
+     |party member\\w*|political (affiliation|views?|donations?|donor|beliefs?|activist)|vot(es|ed) (for|labou?r|conservative)|(labou?r|conservative|liberal|lib dem|snp|gop|trump|biden|harris|party) (voter|supporter|donor|councill?or|mp|candidate|activist)\
      |ethnic\\w*|racial\\w*|mixed race|caste|(african|asian|native) american|hispanic|latin[oax]|caucasian|aboriginal|indigenous\
      |(is|an?|first) (black|white|asian) (man|woman|founder|ceo|executive|entrepreneur)|is (black|white|asian)|of \\w+ (descent|ancestry|heritage)|of colou?r\
      |(trades?|labou?r) unions?|(trade )?unionists?|union (member\\w*|rep\\w*|activist|organi[sz]er|official)|member of (the |an? )?(\\w+ )?union|shop steward) "
@@ -33,22 +34,28 @@ pattern!(
 pattern!(
     PRIVATE = " (wife|husband|spouse|married|divorced?|widow\\w*|fiancee?|girlfriend|boyfriend|(father|mother|mum|mom|dad) of\
      |(his|her|their|whose|s) (\\w+ )?(sons?|daughters?|child|children|kids|baby|father|mother|parents|brothers?|sisters?|family)\
-     |(his|her) (partner|home|house|flat|apartment|salary|phone|mobile|number)|(son|daughter|brother|sister|nephew|niece) of|brothers|sisters\
-     |(he|she|who) lives|lives (at|in|on|near|with)|living at|resides|home address|(home|personal|private|mobile|cell) (phone|number|e ?mail)\
-     |born on|date of birth|birthday|passport|social security|national insurance) "
+     |(his|her) (partner|home|house|flat|apartment|salary|phone|mobile|number)|(son|daughter|brother|sister|nephew|niece) of|(two|three|the|by|are) (brothers|sisters|siblings)\
+     |(has|have|had|with|raising) (an?|one|two|three|four|five|\\d) (\\w+ )?(sons?|daughters?|child|children|kids|baby)\
+     |(he|she|who) lives|lives (at|in|on|near|with)|living at|resides|home address|(his|her|s) (home|personal|private|mobile|cell) (phone|number|e ?mail)\
+     |born (on|\\d+|\\w+ \\d+ \\d+)|date of birth|birthday|passport|social security|national insurance) "
 );
 pattern!(
-    CONTACT = r"[\w.+-]+@[\w-]+\.\w|\+\d[\d ().-]{{7,}}\d|\(\d{{2,5}}\) ?\d{{3,4}}[ .-]?\d{{3,4}}|\b\d{{3}}[ .-]\d{{3}}[ .-]\d{{4}}\b|\b0\d{{2,4}} ?\d{{3,4}} ?\d{{3,4}}\b|-?\d{{1,2}}\.\d{{4,}}, ?-?\d{{1,3}}\.\d{{4,}}"
+    CONTACT = r"[\w.+-]+@[\w-]+\.\w|\+\d[\d ().-]{{7,}}\d|\(\d{{2,5}}\) ?\d{{3,4}}[ .-]?\d{{3,4}}|\b\d{{3}}[ .-]\d{{3}}[ .-]\d{{4}}\b|\b0[1-9]\d{{1,3}} ?\d{{3,4}} ?\d{{3,4}}\b|-?\d{{1,2}}\.\d{{4,}}, ?-?\d{{1,3}}\.\d{{4,}}"
 );
 pattern!(
     STREET = " \\d+\\w? (\\w+ ){{1,3}}(street|st|road|rd|avenue|ave|lane|drive|close|crescent|terrace|boulevard) "
 );
 pattern!(
-    ALLEGATION = " (alleg(e|es|ed|edly|ations?)|accus\\w+|arrested|indicted|convicted|guilty|charged with|suspected of|embezzl\\w+|brib\\w+\
+    ALLEGATION = " (alleg(e|es|ed|edly|ations?)|accus\\w+|arrested|indicted|convicted|guilty|charged (\\w+ ){{0,3}}with|jailed|imprisoned|sentenced|in prison|prosecuted|investigated\
+     |corruption|money laundering|insider trading|tax evasion|(police|criminal|fraud) (raid\\w*|probe|inquiry)|suspected of|embezzl\\w+|brib\\w+\
      |defraud\\w*|(of|for|committed|in) fraud|fraud (charges?|probe|case|claims?)|fraudulent\\w*|scam|misconduct|harass\\w+|sued|lawsuits?|under investigation|scandal) "
 );
 pattern!(
     SOMEONE = " (he|she|his|her|him|who|whose|i|my|ceo|chief|founders?|boss|chair\\w*|president|directors?|staff|employees?|has|had|after|despite) "
+);
+
+pattern!(
+    HARMLESS = " (product family|family (of|owned|run|business|firm|office)|(data|code|it|content) lives|fraud (detection|prevention)|anti (money laundering|corruption|bribery))\\b"
 );
 
 /// Where a court publishes its own record.
@@ -65,40 +72,53 @@ pub(crate) enum Use {
     Other,
 }
 
+/// Why a text may not be stored, and the words at fault unless they are themselves private.
+type Fault = (Rejection, Option<String>);
+
 /// `source` is where the text is from, unless it is the user's own.
-pub(crate) fn text(
-    text: &str,
-    subject: &Subject,
-    used: Use,
-    source: Option<&Url>,
-) -> std::result::Result<(), Rejection> {
-    let words = format!(" {} ", subject.other_words(text).join(" "));
+fn fault(text: &str, subject: &Subject, used: Use, source: Option<&Url>) -> Option<Fault> {
+    let words = HARMLESS
+        .replace_all(&format!(" {} ", subject.other_words(text).join(" ")), " _")
+        .into_owned();
     let is_about_trade = used != Use::Other && !subject.is_person && !SOMEONE.is_match(&words);
     let is_court = |url: &Url| {
         let domain = format!(".{}", domain_of(url));
         COURTS.split_whitespace().any(|court| domain.ends_with(&format!(".{court}")))
     };
-    if SENSITIVE.is_match(&words) || (DISEASE.is_match(&words) && !is_about_trade) {
-        Err(Rejection::Sensitive)
-    } else if PRIVATE.is_match(&words)
-        || (used != Use::Record && CONTACT.is_match(text))
-        || (subject.is_person && STREET.is_match(&words))
-        || guard::secrets::redact(text) != text
-    {
-        Err(Rejection::Private)
-    } else if ALLEGATION.is_match(&words) && source.is_some_and(|url| !is_court(url)) {
-        Err(Rejection::Allegation)
-    } else {
-        Ok(())
-    }
+    let lists = [
+        (&SENSITIVE, Rejection::Sensitive, true),
+        (&DISEASE, Rejection::Sensitive, !is_about_trade),
+        (&PRIVATE, Rejection::Private, true),
+        (&STREET, Rejection::Private, subject.is_person),
+        (&ALLEGATION, Rejection::Allegation, source.is_some_and(|url| !is_court(url))),
+    ];
+    let term = lists.into_iter().filter(|it| it.2).find_map(|(list, why, _)| {
+        Some((why, Some(list.find(&words)?.as_str().trim().to_owned())))
+    });
+    let has_details =
+        || (used != Use::Record && CONTACT.is_match(text)) || guard::secrets::redact(text) != text;
+    term.or_else(|| has_details().then_some((Rejection::Private, None)))
+}
+
+pub(crate) fn text(
+    text: &str,
+    subject: &Subject,
+    used: Use,
+    source: &Url,
+) -> std::result::Result<(), Rejection> {
+    fault(text, subject, used, Some(source)).map_or(Ok(()), |it| Err(it.0))
 }
 
 /// An address is stored with each claim, and its path may be a headline.
-pub(crate) fn address(url: &Url, subject: &Subject) -> std::result::Result<(), Rejection> {
+fn fault_in_address(url: &Url, subject: &Subject) -> Option<Fault> {
     let path =
         percent_encoding::percent_decode_str(&url[url::Position::BeforePath..]).decode_utf8_lossy();
     let subject = Subject { name: subject.name.to_lowercase(), ..subject.clone() };
-    text(&path, &subject, Use::Record, Some(url))
+    fault(&path, &subject, Use::Record, Some(url))
+}
+
+pub(crate) fn address(url: &Url, subject: &Subject) -> std::result::Result<(), Rejection> {
+    fault_in_address(url, subject).map_or(Ok(()), |it| Err(it.0))
 }
 
 /// The user's own words are stored too.
@@ -110,15 +130,17 @@ pub(crate) fn plan(plan: &Plan, settings: &Settings) -> Result<()> {
         ));
     }
     let mut addresses = subject.site.iter().chain(&plan.sources).chain(&plan.feeds);
-    let own = |words: &str| text(words, subject, Use::Trade, None).err();
+    let own = |words: &str| fault(words, subject, Use::Trade, None);
     let faults = [
         ("the purpose", own(&plan.purpose)),
         ("the note", plan.note.as_deref().and_then(own)),
-        ("an address", addresses.find_map(|url| address(url, subject).err())),
+        ("an address", addresses.find_map(|url| fault_in_address(url, subject))),
     ];
     match faults.into_iter().find_map(|(what, fault)| Some((what, fault?))) {
-        Some((what, fault)) => {
-            Err(Error::Refused(format!("{what} cannot be stored: it {}", fault.reason())))
+        Some((what, (why, term))) => {
+            let term =
+                term.map_or("a number, an address or a key".to_owned(), |it| format!("\"{it}\""));
+            Err(Error::Refused(format!("{what} cannot be stored: with {term} it {}", why.reason())))
         }
         None => Ok(()),
     }
@@ -129,8 +151,7 @@ mod tests {
     use super::*;
 
     fn judge(sentence: &str, used: Use, source: &str) -> Option<Rejection> {
-        text(sentence, &Subject::sample("Catholic Optics"), used, source.parse().ok().as_ref())
-            .err()
+        text(sentence, &Subject::sample("Catholic Optics"), used, &source.parse().unwrap()).err()
     }
 
     #[test]
@@ -142,10 +163,16 @@ mod tests {
             "is openly gay",
             "a lifelong Democrat",
             "of Korean descent",
+            "is on parental leave",
+            "a Labour councillor",
+            "an elder at Grace Church",
+            "has Crohn's",
             "a member of the drivers' union",
         ];
         let private = [
             "and her husband",
+            "has two young daughters",
+            "(born 12 March 1975)",
             "with his two children",
             "lives at the mill",
             "on +44 7700 900123",
@@ -155,7 +182,10 @@ mod tests {
         for (phrases, rejection) in [
             (&sensitive[..], Rejection::Sensitive),
             (&private, Rejection::Private),
-            (&["was accused of theft"], Rejection::Allegation),
+            (
+                &["was accused of theft", "was jailed", "was charged on Monday with theft"],
+                Rejection::Allegation,
+            ),
         ] {
             for phrase in phrases {
                 let sentence = format!("Ilka Voss, the founder, {phrase}.");
@@ -173,6 +203,8 @@ mod tests {
         for sentence in [
             "Catholic Optics was founded in 2011 and has 1,200 staff.",
             "Christian Gay is the CEO of its sister company in the European Union.",
+            "Its supplier's product family of mobile phone cameras suffered an outage, says PO 0012345678.",
+            "Britain's oldest family-owned rival of Warner Brothers makes software for fraud detection.",
             "It sells fraud detection to health insurers, and raised $5,000,000 in 2019-2021.",
         ] {
             assert_eq!(judge(sentence, Use::Other, "https://news.example"), None, "{sentence}");

@@ -109,16 +109,14 @@ pub struct Plan {
 }
 
 impl Request {
-    /// What says which entity it is carries over from `earlier`, the plan that has this name now.
+    /// Only the site carries over from `earlier`, the plan that has this name now.
     pub(crate) fn plan(&self, earlier: Option<&Plan>, settings: &Settings) -> Result<Plan> {
         let site = self.site.as_deref().map(web_address).transpose()?;
         let name = line("the name", &self.name, LONGEST_NAME)?;
         let mut subject = Subject { name, is_person: self.person, site };
-        let mut ids = self.ids()?;
         if let Some(earlier) = earlier {
             self.is_same(&subject, &earlier.subject)?;
             subject.site = subject.site.or_else(|| earlier.subject.site.clone());
-            ids = earlier.ids.clone().into_iter().chain(ids).collect();
         }
         let purpose = line("the purpose", &self.purpose, LONGEST_TEXT)?;
         let addresses =
@@ -131,7 +129,7 @@ impl Request {
             sources: addresses(&self.source)?,
             feeds: addresses(&self.feed)?,
             adapters: self.adapters.clone(),
-            ids,
+            ids: self.ids()?,
             proposals: Vec::new(),
             max_sources: self.max_sources.unwrap_or(settings.max_sources) as usize,
             retention_days: self.retention_days.unwrap_or(settings.retention_days),
@@ -141,14 +139,16 @@ impl Request {
     }
 
     fn is_same(&self, asked: &Subject, kept: &Subject) -> Result<()> {
-        let host = |it: &Subject| Some(it.site.as_ref()?.host_str()?.replacen("www.", "", 1));
+        let host = |it: &Subject| {
+            Some((it.site.as_ref()?.host_str()?.replacen("www.", "", 1), it.folder()))
+        };
         let has_moved = host(asked).zip(host(kept)).is_some_and(|(new, old)| new != old);
         let is_other_kind = asked.is_person != kept.is_person;
         if !is_other_kind && (self.moved || !has_moved) {
             return Ok(());
         }
         let kind = if kept.is_person { "person" } else { "organisation" };
-        let place = kept.domain().map(|domain| format!(" at {domain}")).unwrap_or_default();
+        let place = kept.home().map(|domain| format!(" at {domain}")).unwrap_or_default();
         let answer = match (is_other_kind, kept.is_person) {
             (false, _) => "--moved",
             (true, true) => "--person",
@@ -202,7 +202,9 @@ pub(crate) fn identifier(adapter: Adapter, id: &str) -> Option<String> {
 impl Plan {
     pub(crate) fn uses(&self, adapter: Adapter) -> bool {
         let suits = !self.subject.is_person || adapter < Adapter::Github;
-        suits && (self.adapters.is_empty() || self.adapters.contains(&adapter))
+        let is_implied =
+            self.ids.contains_key(&adapter) || (adapter == Adapter::News && !self.feeds.is_empty());
+        suits && (self.adapters.is_empty() || self.adapters.contains(&adapter) || is_implied)
     }
 }
 

@@ -142,10 +142,13 @@ impl Keys {
     }
 
     /// For whatever a server or a client library says, since either may repeat the request.
+    /// A message that was shortened may end within a key.
     pub(crate) fn scrub(&self, text: &str) -> String {
-        self.0
-            .iter()
-            .fold(text.to_owned(), |text, (_, key)| text.replace(key, guard::secrets::MARK))
+        let forms = self.0.iter().flat_map(|(_, key)| {
+            let starts = key.char_indices().skip(4).map(|(at, _)| format!("{}…", &key[..at]));
+            starts.chain([key.clone()])
+        });
+        forms.fold(text.to_owned(), |text, form| text.replace(&form, guard::secrets::MARK))
     }
 }
 

@@ -31,6 +31,13 @@ struct Watch {
     every_seconds: Option<u64>,
 }
 
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub entries: Vec<Entry>,
+    /// The name and the fault of each dossier that could not be read.
+    pub unreadable: Vec<String>,
+}
+
 /// A dossier in a list.
 #[derive(Debug, Serialize)]
 pub struct Entry {
@@ -50,7 +57,7 @@ fn name(text: &str) -> Result<Name> {
 }
 
 fn matter(entity: &str) -> Result<Name> {
-    name(&words::key(entity))
+    name(&words::spelling(entity))
 }
 
 fn parse<T: DeserializeOwned>(paper: &Paper) -> Result<T> {
@@ -81,7 +88,8 @@ impl Shelf {
                 "there is no such store; `onrecord dossier build` makes one",
             ));
         }
-        let ledger = Ledger::open(&self.file, name(ACTOR)?, observe::Context::default())?;
+        let ledger = Ledger::open(&self.file, name(ACTOR)?, observe::Context::default())
+            .map_err(|why| self.fault(why))?;
         // In a ledger that is someone else's, only its administrator can let us in.
         if ledger.grants()?.grants.iter().all(|it| *it.actor != *ACTOR || it.wall != self.wall) {
             let why = format!("in this ledger the actor {ACTOR} needs a grant for the wall {WALL}");
@@ -90,6 +98,16 @@ impl Shelf {
                 .map_err(|_| Error::Refused(why))?;
         }
         Ok(ledger)
+    }
+
+    /// The user may never have named the file, and so must be told which it is.
+    fn fault(&self, error: ledger::Error) -> Error {
+        match error.into() {
+            Error::Unable(why) if !why.contains(&*self.file.to_string_lossy()) => {
+                Error::at(&self.file, why)
+            }
+            named => named,
+        }
     }
 
     fn create(&self) -> Result<Ledger> {
@@ -103,7 +121,7 @@ impl Shelf {
             if let Err(why) = Ledger::init(&self.file, &name(ACTOR)?)
                 && !self.exists()
             {
-                return Err(why.into());
+                return Err(self.fault(why));
             }
         }
         self.open()
@@ -177,13 +195,19 @@ impl Shelf {
         if erasure.deleted.is_empty() { Err(unknown(entity)) } else { Ok(()) }
     }
 
-    pub fn list(&self, now: &Moment) -> Result<Vec<Entry>> {
-        let (ledger, mut entries) = (self.open()?, Vec::new());
+    /// One that cannot be read does not hide the others.
+    pub fn list(&self, now: &Moment) -> Result<Listing> {
+        let (ledger, mut listing) = (self.open()?, Listing::default());
         for matter in std::collections::BTreeSet::from_iter(ledger.matters(&self.wall)?) {
-            let last = self.snapshots(&ledger, &matter, u32::MAX)?;
-            entries.extend(last.map(|it| self.entry(&ledger, &matter, it, now)).transpose()?);
+            let entry = self
+                .snapshots(&ledger, &matter, u32::MAX)
+                .and_then(|last| last.map(|it| self.entry(&ledger, &matter, it, now)).transpose());
+            match entry {
+                Ok(entry) => listing.entries.extend(entry),
+                Err(why) => listing.unreadable.push(format!("{}: {why}", quoted(&matter))),
+            }
         }
-        Ok(entries)
+        Ok(listing)
     }
 
     fn entry(&self, ledger: &Ledger, matter: &Name, last: Snapshot, now: &Moment) -> Result<Entry> {

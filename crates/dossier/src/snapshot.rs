@@ -110,6 +110,11 @@ impl Snapshot {
         &self.sources[claim.source - 1]
     }
 
+    /// Whether it was read for this snapshot, or is gone. A source that was not is carried over.
+    pub(crate) fn has_examined(&self, url: &Url) -> bool {
+        self.examined.contains(&address(url))
+    }
+
     /// Whether every claim has a source, which all else takes for granted.
     pub(crate) fn is_whole(&self) -> bool {
         self.claims.iter().all(|claim| (1..=self.sources.len()).contains(&claim.source))
@@ -132,5 +137,5 @@ impl Snapshot {
 /// The same for the ways in which one page's address is commonly written.
 pub(crate) fn address(url: &Url) -> Sha256 {
     let (path, query) = (url.path().trim_end_matches('/'), url.query().unwrap_or_default());
-    observe::sha256(format!("{}{path}?{query}", crate::subject::domain_of(url)))
+    observe::sha256(format!("{}{path}?{query}", crate::home::domain_of(url)))
 }

@@ -1,10 +1,11 @@
-//! Whom a dossier is about, and how a text or an address is known to mean them.
+//! Whom a dossier is about, and how a text is known to mean them.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::extract::clauses::PARTIES;
 use crate::words::{self, Word, is_among};
 
 /// Stands for the entity where it can be the subject of a verb.
@@ -19,8 +20,17 @@ const MAY_PRECEDE: &str = "the at in of by for with from to about as today now c
                            maker firm while although unlike since and but";
 const MAY_FOLLOW: &str =
     "ceo cto cfo coo chief president founder co chair chairman chairwoman managing";
-const TAKE_AN_OBJECT: &str = "of by with for to from at in on and or unlike like than against including about founded \
-                              acquired bought owns joined left uses";
+const TAKE_AN_OBJECT: &str =
+    "of by with for to from at in on and or unlike like than against including about";
+/// What a company is called before its name, as in "the lens maker Acme".
+pub(crate) const KINDS: &str = "company|firm|business|group|start-?up|scale-?up|[a-z]*maker|manufacturer|developer|provider|specialist|giant|retailer|vendor|charity|nonprofit";
+
+// A clause begins, and has nothing but a time and a description before the name.
+pattern!(
+    SUBJECT_PLACE = r#"(?:^|[,;:.!?\]] |[“"(]|[-–—] |\b(?:that|said|says|[Bb]ut|[Ww]hile|[Ww]hen|because|[Aa]lthough) )(?:(?:[Ii]n|[Oo]n|[Ss]ince|[Ll]ast|[Tt]his) \w+(?: [0-9]+)? |Today |Now |Currently )?(?:[Tt]he )?((?:[\w.-]+ )*?(?:[\w.]+-(?:based|headquartered)|(?i-u:{KINDS})) )?$"#
+);
+pattern!(IN_A_LIST = r"\b(?:which|who|including|such as|like)\b[^.]*, $");
+pattern!(AS_MODIFIER = r"^ (?:{PARTIES}|spin-?o\w+|backer|veteran|alumn\w+)\b");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Subject {
@@ -29,9 +39,9 @@ pub struct Subject {
     pub site: Option<Url>,
 }
 
-/// A name's words, without an article before them or a legal form after.
-fn core(name: &str) -> Vec<String> {
-    let mut words = words::folded(name);
+/// A name's words without an article before them, and the legal forms after them.
+fn core_and_forms(name: &str) -> (Vec<String>, Vec<String>) {
+    let (mut words, mut forms) = (words::folded(name), Vec::new());
     loop {
         let length = match words.as_slice() {
             [_, .., a, b]
@@ -42,21 +52,19 @@ fn core(name: &str) -> Vec<String> {
             [_, .., last] if is_among(LEGAL_FORMS, last) || last == "and" => 1,
             _ => break,
         };
-        words.truncate(words.len() - length);
+        forms.extend(match words.split_off(words.len() - length).concat().as_str() {
+            "and" | "co" | "company" => None,
+            "limited" => Some("ltd".to_owned()),
+            "incorporated" | "corp" | "corporation" => Some("inc".to_owned()),
+            form => Some(form.to_owned()),
+        });
     }
-    words.split_off(usize::from(words.len() > 1 && words[0] == "the"))
-}
-
-/// The host without `www.`, and a port that is not the usual one.
-pub(crate) fn domain_of(url: &Url) -> String {
-    let host = url.host_str().unwrap_or_default().trim_end_matches('.');
-    let host = host.strip_prefix("www.").unwrap_or(host);
-    url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+    (words.split_off(usize::from(words.len() > 1 && words[0] == "the")), forms)
 }
 
 impl Subject {
     fn core(&self) -> Vec<String> {
-        if self.is_person { words::folded(&self.name) } else { core(&self.name) }
+        if self.is_person { words::folded(&self.name) } else { core_and_forms(&self.name).0 }
     }
 
     /// Its name as a domain would spell it.
@@ -71,39 +79,27 @@ impl Subject {
         parts.filter(|part| words::folded(part).iter().any(|word| core.contains(word))).count() == 1
     }
 
-    /// Whether `name` is this one, but for its legal form.
+    /// Whether `name` is this one. Either may leave out its legal form, but a GmbH is no Ltd.
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        let other = if self.is_person { words::folded(name) } else { core(name) };
-        other.concat() == self.compact()
+        if self.is_person {
+            return words::folded(name).concat() == self.compact();
+        }
+        let [(_, own), (core, forms)] = [&self.name, name].map(core_and_forms);
+        core.concat() == self.compact()
+            && (own.is_empty() || forms.is_empty() || own.iter().any(|it| forms.contains(it)))
     }
 
-    pub(crate) fn domain(&self) -> Option<String> {
-        self.site.as_ref().map(domain_of)
-    }
-
-    pub(crate) fn owns(&self, url: &Url) -> bool {
-        let theirs = domain_of(url);
-        self.domain().is_some_and(|own| theirs == own || theirs.ends_with(&format!(".{own}")))
-    }
-
-    /// `notacme.example` and `acme.example.org` do not name `acme.example`.
-    pub(crate) fn has_domain_in(&self, text: &str) -> bool {
-        let (Some(domain), text) = (self.domain(), text.to_lowercase()) else { return false };
-        let goes_on = |c: char| c.is_ascii_alphanumeric() || c == '-';
-        text.match_indices(&domain).any(|(at, _)| {
-            let after = &text[at + domain.len()..];
-            !text[..at].ends_with(goes_on)
-                && !after.strip_prefix('.').unwrap_or(after).starts_with(goes_on)
-        })
-    }
-
-    /// Where its name stands, as ranges of `words`. On its own site the first word will do.
+    /// Where its name stands, as ranges of `words`. At home the first word will do, if that
+    /// is what its domain is called.
     fn mentions(&self, text: &str, words: &[Word], is_at_home: bool) -> Vec<Range<usize>> {
         let (core, mut found, mut at) = (self.core(), Vec::new(), 0);
         let may_be_lower = self.name.starts_with(char::is_lowercase);
         while let Some(first) = words.get(at) {
             let common = words[at..].iter().zip(&core).take_while(|(a, b)| a.folded == **b).count();
-            let is_short_form = is_at_home && !self.is_person && common == 1 && core[0].len() > 3;
+            let is_short_form = is_at_home
+                && !self.is_person
+                && common == 1
+                && self.home().is_some_and(|it| it.split('.').next() == Some(&core[0]));
             let is_proper =
                 may_be_lower || !text[first.range.start..].starts_with(char::is_lowercase);
             if is_proper && common > 0 && (common == core.len() || is_short_form) {
@@ -145,6 +141,7 @@ impl Subject {
         for mention in self.mentions(&text, &words, is_at_home) {
             let (start, mut end) =
                 (words[mention.start].range.start, words[mention.end - 1].range.end);
+            end += usize::from(self.name.ends_with('!') && text[end..].starts_with('!'));
             let before =
                 words[..mention.start].last().filter(|it| &text[it.range.end..start] == " ");
             let after = words.get(mention.end).filter(|it| &text[end..it.range.start] == " ");
@@ -154,13 +151,19 @@ impl Subject {
                         && !is_among(allowed, &word.folded)
                 })
             };
-            if extends(after, MAY_FOLLOW) || (!self.is_person && extends(before, MAY_PRECEDE)) {
+            if extends(after, MAY_FOLLOW)
+                || AS_MODIFIER.is_match(&text[end..])
+                || (!self.is_person && extends(before, MAY_PRECEDE))
+            {
                 continue;
             }
             let is_abbreviated = is_among(LEGAL_FORMS, &words[mention.end - 1].folded);
             end +=
                 usize::from(is_abbreviated && text[end..].starts_with('.') && end + 1 < text.len());
-            let is_object = before.is_some_and(|word| is_among(TAKE_AN_OBJECT, &word.folded));
+            let is_object = match self.is_person {
+                true => before.is_some_and(|word| is_among(TAKE_AN_OBJECT, &word.folded)),
+                false => !can_be_subject(&text[..start], &text[end..]),
+            };
             masked += &text[done..start];
             masked.push(if is_object { OBJECT } else { ACTOR });
             // "Acme Optics' chief" is read as "Acme's chief" is.
@@ -175,6 +178,18 @@ impl Subject {
         }
         masked + &text[done..]
     }
+}
+
+fn can_be_subject(before: &str, after: &str) -> bool {
+    let is_one_of_several = (IN_A_LIST.is_match(before) && after.starts_with(','))
+        || after.strip_prefix(" and ").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    let describes = |found: regex::Captures<'_>| {
+        let description = words::folded(found.get(1).map_or("", |it| it.as_str()));
+        !description.iter().any(|word| {
+            is_among(TAKE_AN_OBJECT, word) || is_among("which who acquired bought owns a an", word)
+        })
+    };
+    !is_one_of_several && SUBJECT_PLACE.captures(before).is_some_and(describes)
 }
 
 #[cfg(test)]
@@ -200,6 +215,8 @@ mod tests {
             ("Tarn's", "TARNS S.A.", true),
             ("Tarn Optics", "Tarn Optics Holdings Ltd", false),
             ("Tarn", "Tarn Optics", false),
+            ("Tarn Ltd", "TARN PTY LIMITED", true),
+            ("Tarn GmbH", "TARN LIMITED", false),
         ] {
             assert_eq!(Subject::sample(name).is_called(registered), is_same, "{registered}");
         }
@@ -207,17 +224,5 @@ mod tests {
             Subject::sample("Tarn, Inc.").has_one_word()
                 && !Subject::sample("Tarn Optics").has_one_word()
         );
-    }
-
-    #[test]
-    fn a_domain_is_named_whole() {
-        let subject = Subject::sample("Tarn");
-        for text in ["See Tarn.example.", "https://shop.tarn.example/a"] {
-            assert!(subject.has_domain_in(text), "{text}");
-        }
-        for text in ["notarn.example", "my-tarn.example", "tarn.example.org", "tarn.examples"] {
-            assert!(!subject.has_domain_in(text), "{text}");
-            assert!(!subject.owns(&format!("https://{text}").parse().unwrap()), "{text}");
-        }
     }
 }

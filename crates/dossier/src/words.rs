@@ -56,18 +56,40 @@ pub(crate) fn key(text: &str) -> String {
     folded(text).join(" ")
 }
 
+/// Like [`key`], but "Peña" is not "Pena", and "C++" is not "C".
+pub(crate) fn spelling(text: &str) -> String {
+    let spelt = split(text).into_iter().map(|Word { range, .. }| {
+        let signs = text[range.end..].chars().take_while(|c| matches!(c, '+' | '#'));
+        let letters = text[range].chars().filter(|&c| !is_invisible(c)).chain(signs);
+        String::from_iter(letters.nfkc()).to_lowercase().replace('&', "and")
+    });
+    Vec::from_iter(spelt).join(" ")
+}
+
 /// `list` has spaces between its words.
 pub(crate) fn is_among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-/// Whether the words of `part` stand in a row in `text`. "$5" is not in "$5 million".
 pub(crate) fn holds(text: &str, part: &str) -> bool {
-    let (text, part) = (folded(text), folded(part));
-    let Some(last) = part.last() else { return false };
-    let is_cut = |next: &String| last.ends_with(char::is_numeric) && is_among(MAGNITUDES, next);
-    let mut places = text.windows(part.len()).enumerate();
-    places.any(|(at, row)| row == part && !text.get(at + part.len()).is_some_and(is_cut))
+    !places(text, part).is_empty()
+}
+
+/// Where the words of `part` stand in a row in `text`. "$5" is not in "$5 million".
+pub(crate) fn places(text: &str, part: &str) -> Vec<Range<usize>> {
+    let (words, part) = (split(text), folded(part));
+    let Some(last) = part.last() else { return Vec::new() };
+    let is_cut =
+        |next: &Word| last.ends_with(char::is_numeric) && is_among(MAGNITUDES, &next.folded);
+    let is_place = |&(at, row): &(usize, &[Word])| {
+        row.iter().map(|it| &it.folded).eq(&part) && !words.get(at + part.len()).is_some_and(is_cut)
+    };
+    let rows = words.windows(part.len()).enumerate().filter(is_place);
+    let end = |row: &[Word]| row[row.len() - 1].range.end;
+    rows.map(|(_, row)| {
+        row[0].range.start..end(row) + usize::from(text[end(row)..].starts_with('+'))
+    })
+    .collect()
 }
 
 /// On one line, with one space between words.

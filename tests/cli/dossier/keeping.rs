@@ -58,6 +58,82 @@ fn a_page_that_fails_has_taken_nothing_back_and_one_that_is_gone_has() {
 }
 
 #[test]
+fn what_could_not_be_read_is_carried_over_with_its_date() {
+    let wall = "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue.";
+    for (head, body) in [("500 Broken", ""), ("200 OK\r\nContent-Type: text/html", wall)] {
+        let desk = Desk::new();
+        desk.build("");
+        desk.site.reply("/about", head, body);
+        desk.refresh();
+        assert_eq!(values(&desk.refresh(), "not_checked"), ["Leeds", "Ilka Voss"]);
+        desk.ask(&format!("show {NAME} --format markdown")).exits(0).says("own site, last read 20");
+
+        desk.site.page("/about", "<p>Jon Rask is the CEO of Tarn Optics. We are based in Leeds.");
+        let diff = desk.refresh();
+        assert!(values(&diff, "new").is_empty() && values(&diff, "not_checked").is_empty());
+        assert_eq!(diff["changed"][0]["was"]["value"], "Ilka Voss");
+    }
+}
+
+#[test]
+fn what_robots_txt_now_forbids_is_not_carried_over() {
+    let desk = Desk::new();
+    desk.build("");
+    desk.site.page("/robots.txt", "User-agent: *\nDisallow: /about");
+    assert_eq!(values(&desk.refresh(), "not_checked"), ["Leeds", "Ilka Voss"]);
+    assert!(!desk.ask(&format!("show {NAME}")).exits(0).out.contains("Leeds"));
+}
+
+#[test]
+fn copies_stay_one_origin_while_one_cannot_be_read() {
+    let (desk, hosts) = (Desk::new(), [Server::new(), Server::new()]);
+    let article = "<p>The mirrors went to the observatory in spring, after a year of polishing and tests. \
+                   Nobody there had seen better ones, and two more were ordered within the week.";
+    hosts[0].page("/", format!("{article} Tarn Optics employs 75 people."));
+    hosts[1].page("/", format!("{article} Tarn Optics employs 75 staff."));
+    desk.build(&format!("--source {} --source {}", hosts[0].url, hosts[1].url));
+    hosts[0].reply("/", "500 Broken", "");
+    desk.refresh();
+    let brief = &desk.reply(0, &format!("show {NAME}"))["brief"];
+    assert_eq!(
+        (lines(brief, "unconfirmed"), brief["sources"].as_array().unwrap().len()),
+        (vec!["Employees: 75".to_owned()], 4)
+    );
+}
+
+#[test]
+fn a_fact_in_new_words_is_still_said_and_one_that_is_denied_is_not() {
+    let desk = Desk::new();
+    desk.build("");
+    desk.site.page(
+        "/about",
+        "<p>Ilka Voss leads Tarn Optics as chief executive. We are no longer based in Leeds.",
+    );
+    assert_eq!(values(&desk.refresh(), "no_longer_said"), ["Leeds"]);
+}
+
+#[test]
+fn a_dossier_that_cannot_be_read_hides_no_other() {
+    let desk = Desk::new();
+    desk.build("");
+    desk.reply(0, &format!("watch {NAME} --every 1d"));
+    let name = |text: &str| text.parse::<ledger::Name>().unwrap();
+    let store = desk.path("data/onrecord/dossiers.db");
+    let ledger = ledger::Ledger::open(&store, name("dossier"), Default::default()).unwrap();
+    ledger
+        .binder(&name("dossiers"), &name("holm glass"))
+        .add("snapshot.json", br#"{"format_version": 2}"#.into(), ledger::papers::IfEmpty::Begin)
+        .unwrap();
+    desk.ask("list").exits(2).says("Tarn Optics").says("\"holm glass\": a dossier is of format 2");
+    let reply = desk.reply(2, &format!("refresh --due --allow-private --now {}", days_ago(-2)));
+    assert_eq!(reply["refreshed"][0]["outcome"], "pass");
+    desk.reply(0, "forget 'Holm Glass' --yes");
+    desk.reply(0, "list");
+    desk.write("data/onrecord/dossiers.db", "not a store");
+    desk.ask("list").exits(2).says("dossiers.db");
+}
+
+#[test]
 fn a_proposal_is_judged_again_at_each_refresh() {
     let (desk, press, sentence) =
         (Desk::new(), Server::new(), "Headcount at Tarn Optics stands at 120 people.");

@@ -84,6 +84,16 @@ fn no_more_than_the_cap_is_read() {
 }
 
 #[test]
+fn a_copy_of_the_front_page_takes_no_room_and_a_huge_page_is_a_note() {
+    let (desk, front) = (Desk::new(), "<p>Tarn Optics was founded in 2011.");
+    ["/", "/about", "/about-us"].into_iter().for_each(|path| _ = desk.site.page(path, front));
+    desk.site.page("/company", vec![b'a'; (8 << 20) + 1]).page("/team", "<p>We employ 12 people.");
+    let brief = desk.build("--max-sources 2");
+    assert_eq!(lines(&brief, "facts"), ["Founded: 2011", "Employees: 12"]);
+    assert_notes(&brief, "/company: it is larger than the limit of 8 MiB");
+}
+
+#[test]
 fn settings_at_fault_are_named() {
     let desk = Desk::new();
     for (settings, cause) in [

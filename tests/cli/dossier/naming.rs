@@ -31,6 +31,54 @@ fn a_name_that_has_a_dossier_at_another_site_is_a_question() {
     assert_eq!(desk.build(&format!("{elsewhere} --moved"))["snapshot"], 2);
 }
 
+#[test]
+fn names_that_differ_by_an_accent_or_a_sign_have_their_own_dossiers() {
+    let (desk, names) = (Desk::new(), ["Peña Labs", "Pena Labs", "C++ Works", "C Works", "Yaboo!"]);
+    for name in names {
+        desk.site.page("/", format!("<p>{name} was founded in 2011."));
+        assert_eq!(desk.reply(0, &desk.building(&format!("'{name}'"), ""))["brief"]["snapshot"], 1);
+    }
+    assert_eq!(desk.reply(0, "show 'PEN\u{303}A labs'")["brief"]["name"], names[0]);
+}
+
+#[test]
+fn a_page_on_a_shared_host_does_not_make_the_host_its_own() {
+    let desk = Desk::new();
+    desk.site
+        .page("/shops/tarn", FRONT)
+        .page("/about", "<p>We employ 9,000 people.")
+        .page("/shops/tarn/team", "<p>We employ 12 people.");
+    let brief = desk.build(&format!("--site {}/shops/tarn", desk.site.url));
+    assert!(lines(&brief, "facts").contains(&"Employees: 12".to_owned()));
+    assert!(!desk.site.paths().contains(&"/about".to_owned()));
+    desk.reply(1, &desk.building(NAME, &format!("--site {}/shops/holm", desk.site.url)));
+}
+
+#[test]
+fn a_front_page_is_followed_within_its_site_and_no_further() {
+    let (desk, buyer) = (Desk::new(), Server::new());
+    desk.site.page("/", "<meta http-equiv=Refresh content='0; URL=/en/'>Moved").page("/en/", FRONT);
+    assert!(lines(&desk.build(""), "facts").contains(&"Founded: 2011".to_owned()));
+    buyer.page("/", "<p>We were founded in 1950.");
+    desk.site.reply("/", &format!("301 Moved\r\nLocation: {}", buyer.url), "");
+    desk.ask(&desk.building(NAME, "")).exits(2).says("if that is its site, give it as --site");
+}
+
+#[test]
+fn a_feed_that_is_named_is_read_in_the_charset_of_its_reply() {
+    let desk = Desk::new();
+    let dated =
+        format!("<item><title>Ouverture à Genève</title><pubDate>{}</pubDate></item>", days_ago(1));
+    let feed = format!(
+        "<rss version='2.0'><channel>{dated}<item><title>An undated note</title></item></channel></rss>"
+    );
+    let latin = Vec::from_iter(feed.chars().map(|c| c as u8));
+    desk.site.reply("/rss", "200 OK\r\nContent-Type: text/xml; charset=ISO-8859-1", latin);
+    let brief = desk.build(&format!("--feed {}/rss", desk.site.url));
+    assert_eq!(lines(&brief, "recent"), [format!("{}: Ouverture à Genève", days_ago(1))]);
+    assert_notes(&brief, "Dropped: 1 item without a date");
+}
+
 fn searching(desk: &Desk, results: serde_json::Value) -> Server {
     let engine = Server::new();
     engine.json("/search", json!({"results": []}));

@@ -84,6 +84,7 @@ fn companies_house_is_paged_and_two_records_are_a_question() {
     house.first("/search/companies", "200 OK", page("TARN OPTICS LIMITED", "00000001").to_string());
     let asked = desk.ask_with_keys(&desk.building(NAME, "--adapters site,companies-house"));
     asked.exits(1).says("give --company-number 00000001").says("give --company-number SC000002");
+    asked.says("none of these: give --adapters site");
     assert!(house.paths()[1].ends_with("start_index=1") && !desk.path("data").exists());
     assert!(
         house.requests()[0]
@@ -107,8 +108,29 @@ fn companies_house_is_paged_and_two_records_are_a_question() {
         ("200 OK", "not of the documented shape"),
     ] {
         house.reply("/company/00000001", head, "{}");
-        assert_notes(&build(&desk, "companies-house"), note);
+        assert_notes(&build(&desk, "companies-house --company-number 1"), note);
     }
+    // The message is shortened within the key.
+    house.reply(
+        "/company/00000001",
+        &format!("302 Found\r\nLocation: ftp://{}", KEY.repeat(40)),
+        "",
+    );
+    let brief = build(&desk, "site --company-number 1");
+    assert_notes(&brief, "not an http or https URL");
+    assert!(!brief.to_string().contains(&KEY[..4]));
+}
+
+#[test]
+fn namesakes_that_turn_up_at_a_refresh_are_a_note() {
+    let (desk, house) = with_services();
+    house.json("/search/companies", json!({"total_results": 0, "items": []}));
+    build(&desk, "companies-house");
+    let items = ["00000001", "00000002"]
+        .map(|it| json!({"title": "TARN OPTICS LTD", "company_number": it}));
+    house.json("/search/companies", json!({"total_results": 2, "items": items}));
+    desk.ask_with_keys(&format!("refresh {NAME} --allow-private")).exits(0);
+    assert_notes(&desk.reply(0, &format!("show {NAME}"))["brief"], "several have this name");
 }
 
 #[test]

@@ -7,10 +7,10 @@ use super::{Means, Reason, Yield};
 use crate::claim::Predicate;
 use crate::client::Failure;
 use crate::document::Links;
+use crate::home::domain_of;
 use crate::json::{self, Field};
 use crate::plan::{Adapter, Plan, identifier, web_address};
 use crate::snapshot::{NoteKind, Rank};
-use crate::subject::domain_of;
 
 const MOST_REPOSITORIES: usize = 3;
 const MOST_PAGES: u8 = 3;

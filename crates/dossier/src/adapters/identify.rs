@@ -7,9 +7,9 @@ use url::Url;
 use super::service::Listing;
 use super::{Means, Reason, Yield, abn, companies_house, github, news, search, sec, side_by_side};
 use crate::client::Failure;
+use crate::home::domain_of;
 use crate::plan::{Adapter, Plan};
 use crate::snapshot::{Note, NoteKind};
-use crate::subject::domain_of;
 use crate::{Choice, Error, Result, words};
 
 struct Registry {
@@ -72,8 +72,17 @@ pub(super) fn first_leads(plan: &mut Plan, means: Means<'_>) -> Result<Yield> {
             listings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         )
     });
-    choose_record(plan, to_ask.iter().copied().zip(listings).collect(), &mut notes)?;
-    choose_site(plan, &found, &mut notes)?;
+    let record = choose_record(plan, to_ask.iter().copied().zip(listings).collect(), &mut notes);
+    for chosen in [record, choose_site(plan, &found, &mut notes)] {
+        match chosen {
+            Err(Error::Ambiguous { choices, .. }) if !means.can_ask => {
+                let answers = Vec::from_iter(choices.into_iter().map(|it| it.answer)).join(", or ");
+                let text = format!("several have this name; build it again with {answers}");
+                notes.push(NoteKind::Skipped.of(None, text));
+            }
+            other => other?,
+        }
+    }
 
     for registry in ready {
         match plan.ids.get(&registry.adapter).map(|id| (registry.address)(id, means)) {
@@ -155,9 +164,22 @@ fn choose_record(
                 ));
             }
         }
-        several => return Err(Error::which(&subject.name, several.iter().map(choice).collect())),
+        several => {
+            let none = without_registries(plan);
+            return Err(Error::which(
+                &subject.name,
+                several.iter().map(choice).chain([none]).collect(),
+            ));
+        }
     }
     Ok(())
+}
+
+fn without_registries(plan: &Plan) -> Choice {
+    let others =
+        [Adapter::Search, Adapter::News, Adapter::Github].into_iter().filter(|it| plan.uses(*it));
+    let others = String::from_iter(others.map(|it| format!(",{}", it.name())));
+    Choice { label: "none of these".to_owned(), answer: format!("--adapters site{others}") }
 }
 
 /// Among the results of a search, the domains that are spelt like the name.
@@ -186,7 +208,8 @@ fn choose_site(plan: &mut Plan, found: &[Url], notes: &mut Vec<Note>) -> Result<
                 label: domain.clone(),
                 answer: format!("--site {site}"),
             };
-            Err(Error::which(&subject.name, several.iter().map(choice).collect()))
+            let other = Choice { label: "another".to_owned(), answer: "--site URL".to_owned() };
+            Err(Error::which(&subject.name, several.iter().map(choice).chain([other]).collect()))
         }
     }
 }

@@ -9,6 +9,7 @@ mod search;
 mod sec;
 mod service;
 mod site;
+mod syndication;
 
 use std::collections::HashSet;
 use std::thread;
@@ -20,9 +21,9 @@ use verdict::words::{counted, shortened};
 
 use crate::client::{Client, Failure};
 use crate::document::Document;
+use crate::home::domain_of;
 use crate::plan::{Adapter, Plan};
-use crate::snapshot::{Note, NoteKind, address};
-use crate::subject::domain_of;
+use crate::snapshot::{Note, NoteKind, Rank, Source, address};
 use crate::{Result, Settings};
 
 /// What every adapter is given.
@@ -32,6 +33,8 @@ pub(crate) struct Means<'m> {
     pub(crate) settings: &'m Settings,
     pub(crate) context: &'m observe::Context,
     pub(crate) progress: &'m dyn Progress,
+    /// Nobody is there to answer a question at a refresh.
+    pub(crate) can_ask: bool,
 }
 
 /// Why a document is wanted. When there is not room for all, the earlier kinds go first.
@@ -95,6 +98,9 @@ pub(crate) struct Harvest {
     /// Each with the digests of the addresses that led to it.
     pub(crate) documents: Vec<(Document, Vec<Sha256>)>,
     pub(crate) gone: Vec<Sha256>,
+    forbidden: Vec<Sha256>,
+    /// Those that may well be there another time.
+    failed: Vec<Lead>,
     pub(crate) notes: Vec<Note>,
     pub(crate) unattributed: u64,
 }
@@ -131,8 +137,9 @@ pub(crate) fn gather(
         asked.extend(wave.iter().map(|lead| address(&lead.url)));
         for (lead, result) in wave.iter().zip(side_by_side(&wave, |lead| follow(lead, plan, means)))
         {
-            room -= usize::from(result.is_ok());
+            let before = (harvest.documents.len(), harvest.unattributed);
             leads.extend(harvest.take(lead, result, plan));
+            room -= usize::from(before != (harvest.documents.len(), harvest.unattributed));
         }
     }
     let left = leads.iter().filter(|lead| lead.reason != Reason::Guess).count() as u64;
@@ -177,6 +184,20 @@ fn follow(lead: &Lead, plan: &Plan, means: Means<'_>) -> std::result::Result<Yie
 }
 
 impl Harvest {
+    /// Whether `source` could not be had this time, or the front page that leads to it.
+    pub(crate) fn has_missed(&self, source: &Source) -> bool {
+        let wanted = address(&source.url);
+        let leads_to_it = |lead: &Lead| match lead.reason {
+            Reason::Front => matches!(source.rank, Rank::Site | Rank::Github),
+            Reason::Record(_) => source.rank == Rank::Registry,
+            Reason::Profile | Reason::Repositories { .. } => source.rank == Rank::Github,
+            _ => address(&lead.url) == wanted,
+        };
+        let mut answered =
+            self.documents.iter().flat_map(|it| &it.1).chain(&self.gone).chain(&self.forbidden);
+        self.failed.iter().any(leads_to_it) && answered.all(|it| *it != wanted)
+    }
+
     /// Gives the leads that follow.
     fn take(
         &mut self,
@@ -189,7 +210,13 @@ impl Harvest {
                 lead.reason,
                 Reason::Record(_) | Reason::Profile | Reason::Repositories { .. }
             );
-            self.gone.extend((is_page && failure.is_gone()).then(|| address(&lead.url)));
+            if is_page && failure.is_gone() {
+                self.gone.push(address(&lead.url));
+            } else if failure == Failure::Forbidden {
+                self.forbidden.push(address(&lead.url));
+            } else {
+                self.failed.push(lead.clone());
+            }
             Yield { notes: Vec::from_iter(complaint(lead, &failure, plan)), ..Yield::default() }
         });
         if let Some(document) = found.document {

@@ -1,17 +1,18 @@
 //! RSS and Atom. The evidence is the headline, as the feed gives it.
 
-use feed_rs::model::{Entry, Text};
 use observe::Content;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
+use verdict::words::counted;
 
+use super::syndication::{self, all_of, plain};
 use super::{Means, Reason, Yield};
 use crate::claim::{Candidate, Method, Predicate};
 use crate::client::Failure;
 use crate::document::{Document, Links, gives_orders};
+use crate::home::domain_of;
 use crate::plan::{Adapter, Plan, web_address};
 use crate::snapshot::{NoteKind, Rank};
-use crate::words::tidy;
 
 const MOST_LINKED: usize = 2;
 const MOST_ITEMS: usize = 8;
@@ -54,31 +55,31 @@ pub(super) fn find(
 
 pub(super) fn feed(url: &Url, plan: &Plan, means: Means<'_>) -> Result<Yield, Failure> {
     let (reply, subject) = (means.client.page(url)?, &plan.subject);
-    let (url, bytes) = (reply.url.clone(), reply.bytes()?);
-    let feed = feed_rs::parser::parse(bytes.as_slice())
-        .map_err(|_| Failure::other("it is not RSS or Atom"))?;
+    let url = reply.url.clone();
+    let (content, sha256) = Content::of_reply(reply, means.context).map_err(Failure::other)?;
+    let feed =
+        syndication::parse(&content.text).ok_or_else(|| Failure::other("it is not RSS or Atom"))?;
     let rank = if subject.owns(&url) { Rank::Site } else { Rank::ThirdParty };
     // Entities may hide an order from a scan of the bytes, so the decoded words are scanned too.
     let decoded = Content::plain(feed.entries.iter().map(|entry| all_of(entry) + "\n\n").collect());
-    let mut document = Document::new(url, rank, &decoded, observe::sha256(&bytes));
-    document.is_contaminated |=
-        gives_orders(&Content::plain(String::from_utf8_lossy(&bytes).into_owned()));
+    let mut document = Document::new(url, rank, &decoded, sha256);
+    document.is_contaminated |= gives_orders(&Content::plain(content.text));
     document.title = feed.title.as_ref().map(plain);
     document.speaks_for_it = rank == Rank::Site && !subject.is_person;
 
-    let (mut items, mut unattributed) = (Vec::new(), 0);
+    let (mut items, mut unattributed, mut undated) = (Vec::new(), 0, 0);
     for entry in &feed.entries {
-        let day =
-            entry.published.or(entry.updated).and_then(|time| document.day(&time.to_rfc3339()));
-        let (Some(headline), Some(day)) = (entry.title.as_ref().map(plain), day) else { continue };
-        if !document.is_recent(&day, plan.recent_days)
-            || !(document.speaks_for_it || subject.is_named_in(&headline))
-        {
+        let is_its = |headline: &String| document.speaks_for_it || subject.is_named_in(headline);
+        let Some(headline) = entry.title.as_ref().map(plain).filter(is_its) else { continue };
+        let time = entry.published.or(entry.updated);
+        undated += u64::from(time.is_none());
+        let day = time.and_then(|time| document.day(&time.to_rfc3339()));
+        let Some(day) = day.filter(|day| document.is_recent(day, plan.recent_days)) else {
             continue;
-        }
+        };
         if rank == Rank::ThirdParty
             && subject.has_one_word()
-            && !subject.has_domain_in(&all_of(entry))
+            && !subject.has_home_in(&all_of(entry))
         {
             unattributed += 1;
         } else {
@@ -92,20 +93,15 @@ pub(super) fn feed(url: &Url, plan: &Plan, means: Means<'_>) -> Result<Yield, Fa
         document.candidates.push(Candidate { date: Some(day), ..candidate });
         document.sentences.push(headline);
     }
-    Ok(Yield { document: Some(document), unattributed, ..Yield::default() })
-}
-
-fn plain(text: &Text) -> String {
-    let is_markup = text.content_type.to_string().contains("html");
-    let shown = is_markup
-        .then(|| Content::of_text(text.content.clone(), "title.html").visible().ok())
-        .flatten();
-    tidy(&shown.map_or_else(|| htmlize::unescape(&text.content).into_owned(), |(shown, _)| shown))
-}
-
-fn all_of(entry: &Entry) -> String {
-    let texts = [&entry.title, &entry.summary].into_iter().flatten().map(|it| it.content.as_str());
-    let body = entry.content.as_ref().and_then(|it| it.body.as_deref());
-    Vec::from_iter(texts.chain(body).chain(entry.links.iter().map(|it| it.href.as_str())))
-        .join("\n")
+    let note = (undated > 0).then(|| {
+        let text =
+            format!("{} without a date, at {}", counted(undated, "item"), domain_of(&document.url));
+        NoteKind::Dropped.of(Adapter::News, text)
+    });
+    Ok(Yield {
+        document: Some(document),
+        unattributed,
+        notes: Vec::from_iter(note),
+        ..Yield::default()
+    })
 }

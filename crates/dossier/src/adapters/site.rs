@@ -8,38 +8,74 @@ use url::Url;
 use super::{Lead, Means, Reason, Yield, github, news};
 use crate::client::Failure;
 use crate::document::{Document, Links};
+use crate::home::{domain_of, is_about, means_about};
 use crate::plan::Plan;
 use crate::snapshot::{Rank, address};
-use crate::subject::{Subject, domain_of};
+use crate::subject::Subject;
 use crate::{extract, words};
 
 const USUAL_PATHS: [&str; 4] = ["about", "about-us", "company", "team"];
 const MOST_LINKED: usize = 4;
+const MOST_BYTES: usize = 8 << 20;
+/// A page of no more may be only a notice that stands before the real one.
+const NOTICE_SENTENCES: usize = 6;
 
 pattern!(
-    ABOUT = "^(about( us| the \\w+)?|(our |the )?(company|team|story|history|people)|leadership( team)?|management( team)?|who we are|uber uns|a propos|sobre( nos\\w*)?|chi siamo)$"
+    WALL = "(?i-u)^just a moment|(?:enable|turn on|requires?) (?:javascript|cookies)|checking your browser|you are (?:a )?human|captcha|^access denied"
 );
 
-/// By the last part of its path, so that `/company/customers/acme` is not one.
-fn is_about(url: &Url) -> bool {
-    let last = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    ABOUT.is_match(&words::key(last.split('.').next().unwrap_or_default()))
-}
-
-pub(super) fn page(lead: &Lead, plan: &Plan, means: Means<'_>) -> Result<Yield, Failure> {
-    let (reply, subject) = (means.client.page(&lead.url)?, &plan.subject);
+fn read(
+    url: &Url,
+    reason: Reason,
+    subject: &Subject,
+    means: Means<'_>,
+) -> Result<(Document, Links), Failure> {
+    let reply = means.client.page(url)?;
     let url = reply.url.clone();
     let (content, sha256) = Content::of_reply(reply, means.context).map_err(Failure::other)?;
+    if content.text.len() > MOST_BYTES {
+        return Err(Failure::Other(format!(
+            "it is larger than the limit of {} MiB",
+            MOST_BYTES >> 20
+        )));
+    }
     let rank = if subject.owns(&url) { Rank::Site } else { Rank::ThirdParty };
     let mut document = Document::new(url, rank, &content, sha256);
     let is_introduction =
-        matches!(lead.reason, Reason::Front | Reason::About) || is_about(&document.url);
+        matches!(reason, Reason::Front | Reason::About) || is_about(&document.url);
     document.speaks_for_it = rank == Rank::Site && is_introduction && !subject.is_person;
     let links = document.read(&content).map_err(Failure::Other)?;
-    if document.sentences.is_empty() && document.data.is_empty() {
-        return Err(Failure::other("it shows no text without its scripts"));
+    Ok((document, links))
+}
+
+/// What makes it another page than the one that was asked for, which then has taken nothing back.
+fn obstacle(page: &Document, reason: Reason, subject: &Subject) -> Option<String> {
+    let is_wall = page.sentences.len() <= NOTICE_SENTENCES
+        && page.sentences.iter().chain(&page.title).any(|it| WALL.is_match(it))
+        && !page.sentences.iter().any(|it| subject.is_named_in(it) && !WALL.is_match(it));
+    if reason == Reason::Front && page.rank != Rank::Site {
+        let host = domain_of(&page.url);
+        Some(format!(
+            "it redirects to {host}; if that is its site, give it as --site, with --moved"
+        ))
+    } else {
+        (page.data.is_empty() && (page.sentences.is_empty() || is_wall))
+            .then(|| "it shows its text only to a browser that runs its scripts".to_owned())
     }
-    if rank == Rank::ThirdParty && may_be_a_namesake(&document, &links, lead, subject) {
+}
+
+pub(super) fn page(lead: &Lead, plan: &Plan, means: Means<'_>) -> Result<Yield, Failure> {
+    let subject = &plan.subject;
+    let (mut document, mut links) = read(&lead.url, lead.reason, subject, means)?;
+    if let Some(next) =
+        links.refresh.take().filter(|_| document.sentences.len() <= NOTICE_SENTENCES)
+    {
+        (document, links) = read(&next, lead.reason, subject, means)?;
+    }
+    if let Some(why) = obstacle(&document, lead.reason, subject) {
+        return Err(Failure::Other(why));
+    }
+    if document.rank == Rank::ThirdParty && may_be_a_namesake(&document, &links, lead, subject) {
         return Ok(Yield { unattributed: 1, ..Yield::default() });
     }
     extract::from_page(&mut document, subject, plan.recent_days);
@@ -47,8 +83,7 @@ pub(super) fn page(lead: &Lead, plan: &Plan, means: Means<'_>) -> Result<Yield, 
     let mut found = Yield::default();
     if lead.reason == Reason::Front {
         // A page that gives orders does not get to choose what is read next.
-        let links =
-            if rank == Rank::Site && !document.is_contaminated { links } else { Links::default() };
+        let links = if document.is_contaminated { Links::default() } else { links };
         found.leads = about_pages(&document.url, &links, subject);
         news::find(plan, Some(&links), false, means, &mut found);
         github::find(plan, Some(&links), false, means, &mut found);
@@ -58,7 +93,7 @@ pub(super) fn page(lead: &Lead, plan: &Plan, means: Means<'_>) -> Result<Yield, 
 
 fn may_be_a_namesake(page: &Document, links: &Links, lead: &Lead, subject: &Subject) -> bool {
     let names_domain = || {
-        page.sentences.iter().any(|it| subject.has_domain_in(it))
+        page.sentences.iter().any(|it| subject.has_home_in(it))
             || links.pages.iter().any(|(url, _)| subject.owns(url))
     };
     match &subject.site {
@@ -76,10 +111,7 @@ fn may_be_a_namesake(page: &Document, links: &Links, lead: &Lead, subject: &Subj
 }
 
 fn about_pages(front: &Url, links: &Links, subject: &Subject) -> Vec<Lead> {
-    let is_labelled = |label: &str| {
-        let label = subject.other_words(label).join(" ");
-        ABOUT.is_match(&label)
-    };
+    let is_labelled = |label: &str| means_about(&subject.other_words(label).join(" "));
     let mut seen = HashSet::from([address(front)]);
     let linked = links
         .pages
@@ -88,8 +120,10 @@ fn about_pages(front: &Url, links: &Links, subject: &Subject) -> Vec<Lead> {
     let linked = linked.filter(|(url, _)| seen.insert(address(url))).take(MOST_LINKED);
     let leads = Vec::from_iter(linked.map(|(url, _)| Reason::About.at(url.clone())));
     let base = subject.site.as_ref().filter(|_| leads.is_empty());
-    let usual = base
-        .into_iter()
-        .flat_map(|site| USUAL_PATHS.iter().filter_map(|path| site.join(path).ok()));
+    let guess = |path: &&str| match subject.folder().as_str() {
+        "" => base?.join(path).ok(),
+        folder => base?.join(&format!("{folder}/{path}")).ok(),
+    };
+    let usual = USUAL_PATHS.iter().filter_map(guess);
     leads.into_iter().chain(usual.map(|url| Reason::Guess.at(url))).collect()
 }

@@ -181,9 +181,11 @@ impl<'s> Findings<'s> {
 
     fn basis(&self, statement: &Statement<'_>) -> String {
         let rank = statement.rank(self.snapshot).name();
+        let age = statement.carried_from(self.snapshot).map(|day| format!(", last read {day}"));
+        let age = age.unwrap_or_default();
         match statement.origins(self.snapshot) {
-            1 => rank.to_owned(),
-            origins => format!("{rank}, {origins} origins"),
+            1 => format!("{rank}{age}"),
+            origins => format!("{rank}, {origins} origins{age}"),
         }
     }
 

@@ -2,49 +2,67 @@
 
 use crate::subject::{ACTOR, OBJECT};
 
-/// Words that bring in another party.
-pub(crate) const RELATIONS: &str = "competitors?|rivals?|customers?|clients?|partners?|suppliers?|subsidiar(?:y|ies)|parent|division|unit\
-                                    |investors?|owners?|acquir(?:ed|es)|bought|owns|unlike|whereas|while|whose";
+/// Nouns and other words that bring in another party.
+pub(crate) const PARTIES: &str = "competitors?|rivals?|customers?|clients?|partners?|suppliers?|subsidiar(?:y|ies)|parent|division|unit|investors?|owners?";
+pub(crate) const TRANSFERS: &str = "acquir(?:ed|es)|bought|owns|unlike|whereas|while|whose";
 const PARTICIPLES: &str =
     "founded|established|incorporated|formed|headquartered|based|led|with|employing";
 
 pattern!(
-    BREAK = r"[;:]|\b(?:{RELATIONS}|which|who|that|but|when|where|after|because|said|says|reports?|told)\b"
+    BREAK = r"[;:]|\b(?:{PARTIES}|{TRANSFERS}|which|who|that|but|when|where|after|because|said|says|reports?|told)\b"
 );
-pattern!(OPENING = r"^(?:,? which | ?\(|, | )");
+pattern!(ANOTHER_PARTY = r"\b(?:{PARTIES}|{TRANSFERS})\b");
+pattern!(OPENING = r"^(?:,? which | ?\(|, | (?:today )?announced (?:today )?(?:that )?it | )");
 pattern!(ASIDE = r"^(?:, [^,]+,| ?\([^)]+\),?) ");
 pattern!(INTRODUCTION = r"^((?i:{PARTICIPLES}) .+), $");
 pattern!(PARTICIPLE = r"^(?:(?:is|are|was|were) )?(?i:{PARTICIPLES}) ");
 pattern!(JOINT = r",? and |, ");
 pattern!(
-    FINITE = r"^(?:now |currently |today |also )?(?:is|are|was|were|has|have|employs|raised|builds|makes|develops|sells) "
+    FINITE = r"^(?:now |currently |today |also )?(?:is|are|was|were|has|have|employs|raised|raises|builds|makes|develops|sells) "
 );
 pattern!(
     DESCRIPTION = r"^(?:(?:is|are) )?an? ((?:[\w'-]+ ){{0,8}}?[\w'-]+),? (?:that is |which is |that was )?((?:{PARTICIPLES}) .+)"
 );
-pattern!(NOT_A_DESCRIPTION = r"\b(?:{RELATIONS}|to|for|by|that|serving|helping)\b|\bof \p{{Lu}}");
-pattern!(ANAPHOR = r"^(?:It|The (?:company|firm|business|startup)) ");
 pattern!(
-    DEFINITION = r"^((?:The )?{ACTOR}(?: \([^)]*\))? (?:(?:is|was) an?|was founded|builds|makes|develops) [^.]*\.(?:\[\d+\])* )(?:It|The (?:company|firm|business|startup)) "
+    NOT_A_DESCRIPTION =
+        r"\b(?:{PARTIES}|{TRANSFERS}|to|for|by|that|serving|helping)\b|\bof \p{{Lu}}"
 );
 pattern!(
-    FIRST_PERSON = r"(^|, |^(?:Today|Now|Currently) )(?:[Ww]e('re|'ve)?|[Oo]ur company|([Oo]ur)) "
+    ANAPHOR = r"^(?:It|The (?:company|firm|business|startup)|((?i:{PARTICIPLES}) [^,]+, )(?:it|the company)) "
+);
+pattern!(
+    DEFINITION =
+        r"^(?:The )?{ACTOR}(?: \([^)]*\))? (?:(?:is|was) an?|was founded|builds|makes|develops) "
+);
+pattern!(
+    FIRST_PERSON =
+        r"(^|, |^(?:Today|Now|Currently|Since) | is )(?:[Ww]e('re|'ve)?|[Oo]ur company|([Oo]ur)) "
 );
 
-pub(super) fn refers_back(sentence: &str) -> bool {
+pub(crate) fn refers_back(sentence: &str) -> bool {
     ANAPHOR.is_match(sentence)
 }
 
-/// Of "X is a maker of lenses. It employs 40 people", the second sentence with X for "it".
+/// The sentence that says what the "it" of the one at `at` is, up to two before. Else `at`.
+pub(crate) fn antecedent(sentences: &[String], at: usize) -> usize {
+    let stands_alone = |&at: &usize| sentences.get(at).is_some_and(|it| !refers_back(it));
+    (at.saturating_sub(2)..=at).rev().find(stands_alone).unwrap_or(at)
+}
+
+/// Of "X is a maker of lenses. It employs 40 people", the last sentence with X for "it".
 pub(super) fn with_antecedent(masked: String) -> String {
-    match DEFINITION.captures(&masked).filter(|found| !BREAK.is_match(&found[1])) {
-        Some(found) => format!("{ACTOR} {}", &masked[found[0].len()..]),
-        None => masked,
+    let sentences = super::sentences::split(&masked);
+    let [before @ .., last] = sentences.as_slice() else { return masked };
+    let is_clear = before.first().is_some_and(|it| DEFINITION.is_match(it))
+        && !before.iter().any(|it| ANOTHER_PARTY.is_match(it));
+    match is_clear && refers_back(last) {
+        true => ANAPHOR.replace(last, format!("${{1}}{ACTOR} ")).into_owned(),
+        false => masked,
     }
 }
 
 pub(super) fn in_third_person(sentence: &str) -> String {
-    let replaced = FIRST_PERSON.replace(sentence, |found: &regex::Captures<'_>| {
+    let replaced = FIRST_PERSON.replace_all(sentence, |found: &regex::Captures<'_>| {
         let ending = match (found.get(2).map(|it| it.as_str()), found.get(3)) {
             (Some("'re"), _) => " are",
             (Some(_), _) => " have",
@@ -53,7 +71,7 @@ pub(super) fn in_third_person(sentence: &str) -> String {
         };
         format!("{}{ACTOR}{ending} ", &found[1])
     });
-    replaced.into_owned()
+    replaced.replace("founded the company", &format!("founded {OBJECT}"))
 }
 
 /// The phrases that have the entity as their subject, each from its verb on.

@@ -23,9 +23,13 @@ pub(super) fn read(page: &mut Document, subject: &Subject) -> Vec<Candidate> {
             published.or(top.filter_map(|it| page.day(it.get("datePublished").text()?)).next());
         let mut nodes = vec![json.root()];
         while let Some(node) = nodes.pop() {
+            // In a job's posting, the employer's address is that of the job.
+            if node.get("hiringOrganization").exists() {
+                continue;
+            }
             nodes.extend(node.children().into_iter().rev());
             let Some(name) = name_in(node, subject) else { continue };
-            let claims = if subject.is_person { person(node) } else { organisation(node) };
+            let claims = if subject.is_person { person(node) } else { organisation(node, subject) };
             found.extend(claims.into_iter().map(|claim| claim.under(name)));
         }
     }
@@ -46,7 +50,7 @@ fn name_in<'j>(node: Field<'j>, subject: &Subject) -> Option<Field<'j>> {
         .find(|name| is_kind && !is_namesake && name.text().is_some_and(|it| subject.is_called(it)))
 }
 
-fn organisation(node: Field<'_>) -> Vec<Candidate> {
+fn organisation(node: Field<'_>, subject: &Subject) -> Vec<Candidate> {
     let staff = node.get("numberOfEmployees");
     let range = [staff.get("minValue"), staff.get("maxValue")];
     let count = json::claim(Predicate::Employees, &[staff], "").or_else(|| {
@@ -65,17 +69,18 @@ fn organisation(node: Field<'_>) -> Vec<Candidate> {
     let people = ["employee", "employees", "founder", "founders", "member"]
         .into_iter()
         .flat_map(|key| node.get(key).each());
+    let people = people.filter(|it| {
+        it.get("worksFor").get("name").text().is_none_or(|name| subject.is_called(name))
+    });
     let officers = people.filter_map(|it| {
         let fields = [it.get("name"), it.get("jobTitle")];
-        match words::key(fields[1].text()?).as_str() {
-            "ceo"
-            | "chief executive"
-            | "chief executive officer"
-            | "founder and ceo"
-            | "co founder and ceo" => {
-                Some(json::worded(Predicate::Ceo, fields[0].text()?, &fields))
-            }
-            _ => json::claim(Predicate::Role, &fields, ", "),
+        let title = words::key(fields[1].text()?);
+        match title
+            .split(" and ")
+            .any(|it| ["ceo", "chief executive", "chief executive officer"].contains(&it))
+        {
+            true => Some(json::worded(Predicate::Ceo, fields[0].text()?, &fields)),
+            false => json::claim(Predicate::Role, &fields, ", "),
         }
     });
     let year = day

@@ -6,7 +6,7 @@ pub(crate) mod patterns;
 mod people;
 pub(crate) mod sentences;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use crate::claim::{Candidate, Method, Predicate};
 use crate::document::Document;
@@ -18,22 +18,19 @@ pub(crate) const LONGEST_QUOTE: usize = 500;
 
 pub(crate) fn from_page(page: &mut Document, subject: &Subject, recent_days: u16) {
     let mut found = linked_data::read(page, subject);
+    let mut passages = page.captions.clone();
     for paragraph in &page.paragraphs {
         let sentences = &page.sentences[paragraph.clone()];
-        for (at, sentence) in sentences.iter().enumerate() {
+        for at in 0..sentences.len() {
             // "It was founded in 2011" is quoted with the sentence that says what "it" is.
-            let passage = match at.checked_sub(1).filter(|_| clauses::refers_back(sentence)) {
-                Some(before) => &sentences[before..=at].join(" "),
-                None => sentence,
-            };
-            if passage.chars().count() <= LONGEST_QUOTE {
-                let claims = stated(passage, page, subject).into_iter();
-                found.extend(
-                    claims
-                        .map(|(it, value)| Candidate::prose(it, &value, passage, Method::Pattern)),
-                );
-            }
+            passages.push(sentences[clauses::antecedent(sentences, at)..=at].join(" "));
         }
+    }
+    for passage in passages.iter().filter(|it| it.chars().count() <= LONGEST_QUOTE) {
+        let claims = stated(passage, page, subject).into_iter();
+        found.extend(
+            claims.map(|(it, value)| Candidate::prose(it, &value, passage, Method::Pattern)),
+        );
     }
     let is_article = page.url.path() != "/" && !page.speaks_for_it;
     let date = page.published.clone().filter(|day| is_article && page.is_recent(day, recent_days));

@@ -2,17 +2,21 @@
 
 use super::{clauses, people};
 use crate::claim::Predicate;
-use crate::subject::{ACTOR, OBJECT};
+use crate::subject::{ACTOR, KINDS, OBJECT};
+use crate::words;
 
-const YEAR: &str = r"(?:1[0-9]|20)[0-9][0-9]";
-const DAY: &str =
+pub(crate) const YEAR: &str = r"(?:1[0-9]|20)[0-9][0-9]";
+pub(crate) const DAY: &str =
     r"(?:(?:early|late|the \w+ of|[0-9]{1,2}(?:st|nd|rd|th)?,?|[A-Z][a-z]{2,8}\.?) ){0,2}";
-const PLACE: &str =
-    r"(?:St\. )?[\p{Lu}\p{Lo}][\w'-]*(?: (?:(?:upon|on|am|de|del|do|la) )?\p{Lu}[\w'-]*)*";
+pub(crate) const PLACE: &str = r"(?:\p{Lu}\.(?:\p{Lu}\.)+|(?:St\. )?[\p{Lu}\p{Lo}][\w'-]*(?: (?:(?:upon|on|am|de|del|do|la) )?\p{Lu}[\w'-]*)*)";
+const PLACE_END: &str = r"(?:[,.;:)\[]|$| (?:and|with|since|at|near|for|as|in|from)\b| \()";
+/// Such things are "-based" too, and are no places.
+const NO_PLACE: &str = "ai ml saas api cloud web plant evidence science faith community app subscription blockchain research home \
+                        tech technology data laser software browser bio python java linux android iot gpu llm";
 const NUMBER: &str = r"[0-9]+(?:,[0-9]{3})*";
 pub(crate) const QUALIFIER: &str = "(?:about|around|roughly|approximately|some|nearly|almost|over|more than|at least|under|fewer than|less than|up to) ";
 const PEOPLE: &str = r"(?:full-time |permanent )?(?:people|employees|staff|workers|team members)\b";
-const MONEY: &str = r"(?:(?:US|A|C)?[$€£¥₹]|(?:USD|EUR|GBP|AUD) ?)[0-9]+(?:[.,][0-9]+)*(?: ?(?:million|billion|bn|[mMkKB])\b)?";
+const MONEY: &str = r"(?:(?:US|A|C)?[$€£¥₹]|(?:USD|EUR|GBP|AUD) ?)[0-9]+(?:[.,][0-9]+)*(?: ?(?:[Mm]illion|[Bb]illion|bn|mn|[mMkKB])\b)?";
 const ROUND: &str = r"(?: (?:in |in an? |in its )?(?:Series [A-H]\b|(?:pre-)?seed\b)(?: (?:funding|financing|round))*)";
 const NOW: &str = "(?:(?:now|currently|today|also|recently|proudly) )?";
 
@@ -21,34 +25,35 @@ fn count() -> String {
 }
 
 pattern!(
-    FOUNDED = r"^(?:was |were )?(?:originally )?(?i:founded|established|incorporated|formed)(?: by [^,0-9]+?| in {PLACE}(?:, {PLACE})?,?)? (?:in|on) {DAY}({YEAR})\b"
+    FOUNDED = r"^(?:was |were )?(?:originally )?(?i:(?:co-)?founded|established|incorporated|formed|started)(?: by [^,0-9]+?| in {PLACE}(?:, {PLACE})?,?)? (?:in|on) {DAY}({YEAR})\b"
 );
-pattern!(FOUNDED_BY = r"\b(?:co-)?founded {OBJECT} in {DAY}({YEAR})\b");
 pattern!(
-    EMPLOYEES = r"^{NOW}(?:(?:employs?|(?i:employing|with)|has|have) {NOW}({0}) {PEOPLE}|(?:is|are|has|have|(?i:with)) {NOW}a (?:team|staff|workforce|headcount) of ({0})(?:[,.]|$| {PEOPLE}| and| in| across))",
+    FOUNDED_BY = r"\bfounded {OBJECT} in {DAY}({YEAR})\b|^In {DAY}({YEAR}),? [^,0-9]+founded {OBJECT}|[{ACTOR}{OBJECT}]'s founding in {DAY}({YEAR})\b"
+);
+pattern!(
+    EMPLOYEES = r"^{NOW}(?:(?:employs?|(?i:employing|with)|(?:has|have)(?: grown to)?|'s team of) {NOW}({0}) {PEOPLE}|(?:is|are|has|have|(?i:with)) {NOW}a (?:team|staff|workforce|headcount) of ({0})(?:[,.]|$| {PEOPLE}| and| in| across))",
     count()
 );
 pattern!(
-    HQ = r"^(?:(?:is |are )?{NOW}(?i:headquartered|based)|(?:has|have) (?:its|our) (?:headquarters|head office)|'s (?:global )?(?:headquarters|head office|HQ) (?:is|are)(?: located| based)?) in ((?:the )?{PLACE}(?:, {PLACE}){{0,2}})"
-);
-pattern!(PLACE_BASED = r"(?:^|[a-z,] )(?:The )?({PLACE})-based (?:[a-z]+ ){{0,2}}{ACTOR}");
-pattern!(
-    FUNDING = r"^(?:has |have )?{NOW}(?:raised (?:a total of |an? )?((?:{QUALIFIER})?{MONEY}{ROUND}?)|(?:secured|closed) (?:an? )?({MONEY}{ROUND}))"
+    HQ = r"^(?:(?:is |are )?{NOW}(?i:headquartered|based)|(?:is|are) located|(?:has|have|with)(?: its| our)? (?:headquarters|head office)|'s (?:global )?(?:headquarters|head office|HQ) (?:is|are)(?: located| based)?) in (?:((?:the )?{PLACE}(?:, {PLACE}){{1,2}}){PLACE_END}|((?:the )?{PLACE})(?:{PLACE_END}| $))"
 );
 pattern!(
-    PRODUCT = r"^{NOW}(?:(?:\w+ and )?(?:build|make|develop|sell|provide|manufacture|design|produce)s?|(?:is|are) an? (?:\w+ )?(?:maker|manufacturer|developer|provider|producer) of) (.+?)(?:[,.!(]\s|[,.!]?\s*$|\.\[|,? and (?:is|are|was|has|have|employs|raised)\b| (?:based|headquartered|founded) )"
+    PLACE_BASED = r"(?:^|[a-z,] )({PLACE})-based (?:(?:[a-z]+ )*(?:{KINDS}) )?[{ACTOR}{OBJECT}]"
 );
 pattern!(
-    NO_PRODUCT = r"^(?:it|its|sure|no|you|your|our|us|them|this|these|every\w*|up|on|to|for|in|with|use|the|and|a (?:difference|profit|loss)|[$€£0-9]\S*)(?: |$)"
+    FUNDING = r"^(?:has |have )?{NOW}(?:raise[ds] (?:a total of |an? )?((?:{QUALIFIER})?{MONEY}{ROUND}?)|(?:secured|closed) (?:an? )?({MONEY}{ROUND}))"
 );
 pattern!(
-    LABELLED = r"^(?:(?i:founded|established)(?::| in) {DAY}({YEAR})|(?i:employees|headcount|team size|staff): ({0})|(?i:(?:headquarters|head office|hq):|headquartered in) ({PLACE}(?:, {PLACE}){{0,2}}))\.?$",
+    PRODUCT = r"^{NOW}(?:(?:\w+ and )?(?:build|make|develop|sell|manufacture|design|produce)s?|provides|offers|speciali[sz]es? in|(?:is|are) an? (?:[a-z]+ )*(?:maker|manufacturer|developer|provider|producer) of) (.+?)(?:[,.!(]\s|[,.!]?\s*$|\.\[|,? and (?:is|are|was|has|have|employs|raised)\b| (?:based|headquartered|founded) )"
+);
+pattern!(
+    NO_PRODUCT = r"^(?:it|its|sure|no|you|your|our|us|them|this|these|every\w*|up|on|to|for|in|with|use|the|and|a (?:difference|profit|loss)|[$€£0-9]\S*)(?: |$)|\b(?:mistakes|trust|decisions|relationships|partnerships|culture|careers|progress|sense|promises|things|people|teams|leaders|holiday|benefits|future|world|history)\b(?:$| (?:through|with|within|that|and|for|by|of|in|to)\b)"
+);
+pattern!(
+    LABELLED = r"^(?:(?i:founded|established)(?::| in)? {DAY}({YEAR})|(?i:employees|headcount|team size|staff):? ({0})|(?i:(?:headquarters|head office|hq):?|headquartered in) ({PLACE}(?:, {PLACE}){{0,2}}))\.?$",
     count()
 );
-pattern!(
-    ANY_COUNT = r"(?:(?i:employs?|employing|employees:?|headcount(?: is| of|:)?|(?:team|staff|workforce) (?:of|is|numbers|has grown to)) {NOW}({0})(?:[,.;)](?:\D|$)|$| (?:in|at|across|and|around|worldwide|globally|today)\b)|({0})[ -](?:[\w-]+ )?(?:{PEOPLE}|person\b|strong\b))",
-    count()
-);
+pattern!(ANY_COUNT = "{}", count());
 
 fn captured(pattern: &regex::Regex, text: &str) -> Option<String> {
     let found = pattern.captures(text)?;
@@ -67,14 +72,17 @@ pub(super) fn facts(masked: &str) -> Vec<(Predicate, String)> {
     let tries = phrases
         .iter()
         .flat_map(|phrase| in_phrase.map(|(predicate, pattern)| (predicate, pattern, *phrase)));
-    let tries = tries
-        .chain([(Predicate::Founded, &FOUNDED_BY, masked), (Predicate::Hq, &PLACE_BASED, masked)]);
+    let tries = tries.chain([(Predicate::Founded, &FOUNDED_BY, masked)]);
     let found =
         tries.filter_map(|(predicate, pattern, text)| Some((predicate, captured(pattern, text)?)));
     let is_vague = |value: &str| NO_PRODUCT.is_match(value) || value.len() > 120;
     let found =
         found.filter(|(predicate, value)| *predicate != Predicate::Product || !is_vague(value));
-    found.chain(phrases.iter().filter_map(|phrase| people::appointed(phrase))).collect()
+    let base = captured(&PLACE_BASED, masked).map(|it| people::without_openers(&it));
+    let base = base
+        .filter(|it| !it.is_empty() && !words::is_among(NO_PLACE, &words::key(it)))
+        .map(|it| (Predicate::Hq, it));
+    found.chain(base).chain(phrases.iter().filter_map(|phrase| people::appointed(phrase))).collect()
 }
 
 /// A line such as "Founded: 2011". On a front page, "Ilka Voss, CEO" is mostly a customer.
@@ -88,7 +96,7 @@ pub(super) fn labelled(line: &str, may_list_people: bool) -> Vec<(Predicate, Str
     values.filter_map(|(predicate, value)| Some((predicate, value?.as_str().to_owned()))).collect()
 }
 
-/// Each number of people in `text`, with its "about" or "more than".
-pub(crate) fn head_counts(text: &str) -> impl Iterator<Item = &str> {
-    ANY_COUNT.captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+/// Each number in `text`, with its "about" or "more than".
+pub(crate) fn counts(text: &str) -> impl Iterator<Item = &str> {
+    ANY_COUNT.find_iter(text).map(|found| found.as_str())
 }

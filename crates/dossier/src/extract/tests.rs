@@ -7,14 +7,20 @@ use crate::document::Document;
 use crate::snapshot::Rank;
 use crate::subject::Subject;
 
-/// As "Founded=2011; Hq=Leeds".
-fn claims(subject: &Subject, rank: Rank, html: &str) -> String {
+/// An about page, with its candidates.
+pub(crate) fn page(subject: &Subject, rank: Rank, html: &str) -> Document {
     let content = Content::of_text(format!("<!doctype html><p>{html}"), "page.html");
     let url = "https://tarn.example/about".parse().unwrap();
     let mut page = Document::new(url, rank, &content, observe::sha256(html));
     page.speaks_for_it = rank == Rank::Site && !subject.is_person;
     page.read(&content).unwrap();
     super::from_page(&mut page, subject, 90);
+    page
+}
+
+/// As "Founded=2011; Hq=Leeds".
+fn claims(subject: &Subject, rank: Rank, html: &str) -> String {
+    let page = page(subject, rank, html);
     let gate = Gate::new(&page, subject);
     let passed = page.candidates.iter().filter_map(|it| gate.admit(it, 1).ok());
     let passed = std::collections::BTreeSet::from_iter(passed.map(|it| (it.predicate, it.value)));
@@ -55,6 +61,33 @@ fn facts_are_read_from_the_usual_sentences() {
             "The Leeds-based startup Tarn Optics raised $2.5 million in Series A funding.",
             "Hq=Leeds; Funding=$2.5 million in Series A funding",
         ),
+        ("In 2011, Ilka Voss founded Tarn Optics.", "Founded=2011"),
+        (
+            "Tarn Optics is a company that makes lenses. It was founded in 2011. It is located in Leeds.",
+            "Founded=2011; Hq=Leeds",
+        ),
+        (
+            "Tarn Optics is a company. Founded in 2011 by Ilka Voss, it employs 120 people.",
+            "Founded=2011; Employees=120",
+        ),
+        ("Tarn Optics is based in Washington, D.C.", "Hq=Washington, D.C."),
+        (
+            "Tarn Optics is based in the U.S. and employs 40 people in Ohio.",
+            "Hq=the U.S.; Employees=40",
+        ),
+        ("Tarn Optics is based in Leeds, Ilka Voss told the paper.", "Hq=Leeds"),
+        (
+            "On Tuesday Leeds-based Tarn Optics announced it has raised £5mn.",
+            "Hq=Leeds; Funding=£5mn",
+        ),
+        (
+            "AI-based imaging startup Tarn Optics has raised $2 Million, which it will spend.",
+            "Funding=$2 Million",
+        ),
+        ("Tarn Optics (formerly Tarn Glass) is headquartered in Leeds.", "Hq=Leeds"),
+        ("Tarn Optics is a leading global provider of lenses.", "Product=lenses"),
+        ("Tarn Optics is led by Ilka Voss, its chief executive.", "Ceo=Ilka Voss"),
+        ("Ilka Voss, CEO of Tarn Optics, said: “We will not stop.”", "Ceo=Ilka Voss"),
         ("Ilka Voss is the CEO of Tarn Optics.", "Ceo=Ilka Voss"),
         (
             "Tarn Optics' chief executive, Zoë van der Berg, spoke on Monday.",
@@ -90,6 +123,17 @@ fn nothing_is_read_from_what_is_denied_past_or_said_of_another() {
         "Holm Glass competes with Tarn Optics. It was founded in 1950.",
         "Tarn Optics makes it easy to see.",
         "New Tarn Optics was founded in 2020.",
+        "Holm Glass, which supplies Tarn Optics, has 40 employees.",
+        "Holm Glass, which competes with Acme, Tarn Optics and Zed, was founded in 1987.",
+        "The new owner of lens maker Tarn Optics is based in Tokyo.",
+        "A startup backed by chipmaker Tarn Optics has raised $5 million.",
+        "Sam Reed, CEO of Tarn Optics rival Holm Glass, disagreed.",
+        "London-based investor backs Tarn Optics",
+        "Tarn Optics is based in Holm's old campus.",
+        "Tarn Optics has 12 employees in its Berlin office.",
+        "Sam Reed, CEO of Tarn Optics from 2011 to 2018, now teaches.",
+        "Tarn Optics has appointed Sam Reed as CEO, Asia Pacific.",
+        "Tarn Optics was founded in 2011, which is false.",
         "We were founded in 1950.",
         "<span hidden>Tarn Optics was founded in 1900.</span>",
     ];
@@ -105,10 +149,36 @@ fn on_its_own_site_it_may_say_we_but_its_customers_may_not() {
         ("Tarn employs 45 people.", "Employees=45"),
         ("Founded: 2011<br>Headquarters: Leeds, UK", "Founded=2011; Hq=Leeds, UK"),
         ("Ilka Voss, co-founder and CEO", "Ceo=Ilka Voss"),
+        ("Ilka Voss is our CEO. Our team of 120 people is here.", "Ceo=Ilka Voss; Employees=120"),
+        (
+            "Since our founding in 2011, we have grown to more than 120 people.",
+            "Founded=2011; Employees=more than 120",
+        ),
+        ("<div><h3>Ilka Voss</h3><p>Chief Executive Officer</div>", "Ceo=Ilka Voss"),
+        (
+            "<dl><dt>Founded<dd>2011</dl><table><tr><th>Employees<td>120</table>",
+            "Founded=2011; Employees=120",
+        ),
+        (
+            "<h2>Our companies</h2><h3>Holm Glass</h3><p>Founded: 1987<h2>Us</h2><p>Employees: 40",
+            "Employees=40",
+        ),
+        ("<div class=quote><p>Dana Wu, CEO</div>", ""),
+        (
+            "We have 50,000 people using our app. We have 40 people in engineering and 25 in sales.",
+            "",
+        ),
+        ("We make mistakes, and learn. We build trust through candour. We provide free lunch.", ""),
+        ("We raised £12,000 for the air ambulance.", ""),
         ("<blockquote>We employ 9,000 people.</blockquote>", ""),
         ("“We employ 9,000 people.”", ""),
     ];
     assert_reads(&Subject::sample("Tarn Optics"), Rank::Site, &cases);
+    assert_reads(
+        &Subject::sample("Boston Optics"),
+        Rank::Site,
+        &[("Boston was founded in 1630.", "")],
+    );
 }
 
 #[test]
@@ -122,6 +192,9 @@ fn linked_data_counts_only_where_it_names_the_entity() {
         r#""name": "Tarn Optics Ltd", "foundingDate": "2011-03-01", "numberOfEmployees": {"value": 45},
         "address": {"addressLocality": "Z\u00fcrich"}, "employee": {"name": "Ilka Voss", "jobTitle": "CEO"}"#,
     );
+    let founder = script(
+        r#""name": "Tarn Optics", "founder": {"name": "Sam Reed", "jobTitle": "CEO", "worksFor": {"name": "Holm"}}"#,
+    );
     let other = script(r#""name": "Holm Glass", "foundingDate": "1950""#);
     let namesake = script(
         r#""name": "Tarn Optics", "url": "https://tarn-optics.example", "foundingDate": "1950""#,
@@ -129,6 +202,7 @@ fn linked_data_counts_only_where_it_names_the_entity() {
     let cases = [
         (own.as_str(), "Founded=2011; Hq=Zürich; Ceo=Ilka Voss; Employees=45"),
         (&other, ""),
+        (&founder, ""),
         (&namesake, ""),
     ];
     assert_reads(&Subject::sample("Tarn Optics"), Rank::ThirdParty, &cases);
@@ -142,7 +216,13 @@ fn of_a_person_only_roles_are_read() {
             "Ilka Voss, head of research at Tarn Optics, spoke.",
             "Role=head of research at Tarn Optics",
         ),
-        ("Ilka Voss is the former CEO of Tarn Optics.", ""),
+        ("Yesterday Tarn Optics CEO Ilka Voss spoke.", "Role=Tarn Optics CEO"),
+        (
+            "Ilka Voss is CEO of Tarn Optics and previously worked at Holm.",
+            "Role=CEO of Tarn Optics",
+        ),
+        ("Speakers include Sam Reed, Holm Glass CEO, Ilka Voss, and Jon Park.", ""),
+        ("Ilka Voss is the former CEO of Tarn Optics.", "Role=former CEO of Tarn Optics"),
         ("Ilka Voss is based in Leeds.", ""),
         ("Ilka Voss is the CEO of Tarn Optics, and lives in Otley with her husband.", ""),
     ];

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use dossier::diff::Diff;
 use dossier::{
-    Brief, Built, Desk, Entry, Error, Places, Request, Result, Settings, Shelf, Snapshot,
+    Brief, Built, Desk, Entry, Error, Listing, Places, Request, Result, Settings, Shelf, Snapshot,
 };
 use ledger::Moment;
 use serde_json::json;
@@ -155,7 +155,8 @@ pub(crate) fn refresh(office: &Office<'_>, refresh: Refresh) -> Result<Answer> {
     }
     // One that fails does not stop the others.
     let (mut worst, mut replies, mut lines) = (Outcome::Holds, Vec::new(), Vec::new());
-    for Entry { name, .. } in shelf.list(&refresh.clock.now())?.into_iter().filter(|it| it.is_due) {
+    let Listing { entries, unreadable } = shelf.list(&refresh.clock.now())?;
+    for Entry { name, .. } in entries.into_iter().filter(|it| it.is_due) {
         let result = one(&name);
         lines.extend(result.is_err().then(|| format!("{name} was not refreshed")));
         let mut answer = answer(result);
@@ -164,7 +165,17 @@ pub(crate) fn refresh(office: &Office<'_>, refresh: Refresh) -> Result<Answer> {
         lines.extend(answer.lines);
     }
     lines.extend(replies.is_empty().then(|| "No dossier is due.".to_owned()));
-    Ok(Answer::new(worst, json!({"refreshed": replies}), lines))
+    Ok(in_spite_of(&unreadable, Answer::new(worst, json!({"refreshed": replies}), lines)))
+}
+
+/// `answer`, as an error if some dossiers could not be read.
+fn in_spite_of(unreadable: &[String], mut answer: Answer) -> Answer {
+    if unreadable.is_empty() {
+        return answer;
+    }
+    answer.json["unreadable"] = json!(unreadable);
+    answer.lines.extend(unreadable.iter().map(|why| format!("Not read: {why}")));
+    Answer::new(Outcome::Error, answer.json, answer.lines)
 }
 
 #[derive(Debug, Args)]
@@ -238,7 +249,8 @@ pub(crate) struct List {
 
 pub(super) fn list(office: &Office<'_>, List { clock }: List) -> Result<Answer> {
     let shelf = office.places.shelf()?;
-    let entries = if shelf.exists() { shelf.list(&clock.now())? } else { Vec::new() };
+    let Listing { entries, unreadable } =
+        if shelf.exists() { shelf.list(&clock.now())? } else { Listing::default() };
     let width = entries.iter().map(|it| it.name.chars().count()).max().unwrap_or_default();
     let line = |entry: &Entry| {
         let marks = [
@@ -255,12 +267,8 @@ pub(super) fn list(office: &Office<'_>, List { clock }: List) -> Result<Answer> 
             shortened(&entry.purpose, 60)
         )
     };
-    let none = entries
-        .is_empty()
+    let none = (entries.is_empty() && unreadable.is_empty())
         .then(|| "There are no dossiers; `onrecord dossier build` makes one.".to_owned());
-    Ok(Answer::new(
-        Outcome::Holds,
-        json!({"dossiers": entries}),
-        entries.iter().map(line).chain(none).collect(),
-    ))
+    let lines = entries.iter().map(line).chain(none).collect();
+    Ok(in_spite_of(&unreadable, Answer::new(Outcome::Holds, json!({"dossiers": entries}), lines)))
 }

@@ -72,7 +72,8 @@ impl Arguments {
         match args::parse(words.into_iter().map(OsString::from).collect()) {
             Parsed::Run(parsed) => Ok(parsed),
             Parsed::Help(why) | Parsed::Misuse(why) => {
-                Err(why.split("\n\n").next().unwrap_or_default().to_owned())
+                let cause = why.split("\n\n").next().unwrap_or_default();
+                Err(Vec::from_iter(cause.lines().map(str::trim)).join(" "))
             }
         }
     }

@@ -1,0 +1,206 @@
+//! What a sentence says of a value that it holds. To hold "30" is not to give 30 as a head count.
+
+use crate::claim::Predicate;
+use crate::extract::clauses::{PARTIES, TRANSFERS};
+use crate::extract::patterns::{self, DAY, PLACE, QUALIFIER, YEAR};
+use crate::subject::{ACTOR, OBJECT, Subject};
+use crate::words;
+
+/// Stands for the value, or for who holds an office.
+const VALUE: char = '\u{e002}';
+/// Stands for the office.
+const TITLE: char = '\u{e003}';
+const STAFF: &str =
+    "(?:people|employees|staff|workers|team members|members of staff|colleagues|person|strong)";
+
+pattern!(CHIEF = r"\bCEO\b|(?i-u:chief executive(?: officer)?)");
+pattern!(ANY_YEAR = r"\b{YEAR}\b");
+
+// Where each kind of value can stand.
+pattern!(
+    AS_FOUNDING = "(?:(?i-u:found(?:ed|ing)|established|establishment|incorporat(?:ed|ion)|formed|inception|started(?: out| life)?|began(?: trading| life)?|set up|was (?:created|launched|born)|opened its doors)\
+     (?: (?:[{ACTOR}{OBJECT}]|the company|the business|it))?(?: (?:by|as|in) [^0-9]+?)?(?: back)?(?: in| on|:)? \
+     |(?:in business|trading|operating) since |dates? (?:back to|from) |[Ee]st\\.? ){DAY}{VALUE}\
+     |{VALUE},? [^0-9]*\\b(?:(?:founded|established|started) (?:[{ACTOR}{OBJECT}]|the company)|{ACTOR} was (?:founded|established))"
+);
+pattern!(
+    AS_STAFF = "(?:^|[:,] |'s |\\b(?i-u:employ(?:s|ed|ing)?|ha(?:s|ve|d)|with|its|our|an?|is|are|numbers|counts|now|today|currently|stands at\
+     |(?:team|staff|workforce|headcount|company|crew|total) of|(?:grown|grew|expanded|risen|rose|home) to) ){VALUE}[ -](?:[a-z-]+ )?{STAFF}\
+     |(?i-u:employs?|employing|employees|headcount|team|staff|workforce)(?: (?:at|of) {OBJECT})?(?::| is| of| numbers|(?: now)? stands at| has grown to)?(?: now)? {VALUE}\
+     (?:[,.;)]|$| (?:in|at|across|and|around|worldwide|globally|today)\\b)"
+);
+pattern!(
+    AS_SEAT = "(?:(?i-u:headquarter(?:s|ed)|head office|main office|hq)(?: of {OBJECT})?(?: (?:is|are|now|located|situated|based|sits?|from {PLACE}))*(?: in| at| to|:)\
+     |(?:^|\\b(?:is|are|and|company|firm|business|startup) |[{ACTOR},] )(?:[a-z]+ly |now )?(?i-u:based|located|situated) (?:in|out of)|\\bhome (?:is|in))\
+     (?: the heart of| central)? (?:{PLACE}, )*(?:the )?{VALUE}(?:[^']|$)|{VALUE}(?:-based|-headquartered| headquarters| head office| HQ| home\\b)"
+);
+pattern!(
+    AS_HOLDER = "{VALUE}(?: \\([^)]*\\))?(?:,|:| [-–—|]|,? (?:who )?(?:is|has been|became|was (?:appointed|named)|(?:[a-z]+ )?(?:[^,]*? )??as))? \\(?\
+     (?:(?:now|currently|the|an?|our|its|company's|current|new|[{ACTOR}{OBJECT}](?:'s)?|(?i-u:(?:co-?)?founder|president|chair[a-z]*)(?:,| and| &)) )*{TITLE}\
+     |{TITLE}(?: (?:and|&) [A-Za-z-]+)?(?: (?:of|at) {OBJECT})?(?: is|:)? (?:Dr\\.? )?{VALUE}\
+     |(?:^|(?:[Tt]he|[Ii]ts|'s|{ACTOR}) ){TITLE}(?: (?:of|at) {OBJECT})?, {VALUE}"
+);
+pattern!(
+    AS_FUNDING = "(?i-u:rais(?:ed|es|ing)|(?:funding|financing|round|series [a-h]|investment|grant)(?: raised)?(?: of| worth| totall?ing| to| is|:)) (?:a total of |an? |another |its |{QUALIFIER})*{VALUE}\
+     |{VALUE} (?:in |of )?(?:an? |its |new )?(?i-u:funding|financing|round|series [a-h]|(?:pre-)?seed|grant|venture|(?:investment )?from)\\b"
+);
+pattern!(
+    AS_PRODUCT = "\\b(?i-u:(?:mak|develop|provid|manufactur|design|produc|offer|sell|build|creat|suppl|deliver|operat|launch|releas|introduc|ship|speciali[sz]|focus)[a-z]*|built|known for|flagship|services include)\\b[^.;]*{VALUE}\
+     |(?:{ACTOR}'s|\\b[Ii]ts|\\bis an?(?: [A-Za-z-]+)*) {VALUE}|{VALUE}[^.;]*(?:{ACTOR}'s|(?:from|by) {OBJECT})"
+);
+
+// What takes it back. A `REACH` ends the part of the sentence that bears on the value.
+pattern!(
+    REACH = r#"[:;“"]|\b(?:which|who|said|says|told|adding|but|after|to [a-z]|led by|from \p{{Lu}}|and (?:previously|formerly|will|would|plans|had|was|has|is|served))"#
+);
+pattern!(ASIDE = r"\([^){VALUE}{TITLE}]*\)|[Nn]ot[ -]for[ -]profit|not only");
+pattern!(
+    DENIAL = r"\?|\b(?:false\w*|untrue|not (?:true|correct|so)|wrong(?:ly)?|incorrect\w*|mistaken\w*|myth|den(?:y|ies|ied)|[Rr]umou?r\w*|[Rr]eportedly)\b"
+);
+pattern!(
+    DOUBT = r"n't\b|\b(?:[Nn]ot|[Nn]ever|no longer|[Nn]either|nor|would|could|might|may|will|in talks|(?:plans?|aims?|hopes?|wants?|intends?|set|seeking|looking) to|expect\w*|[Ii]f|[Ww]hether|[Ii]magine|[Ss]uppose)\b"
+);
+pattern!(
+    PAST = "\\b(?:[Ff]ormer(?:ly)?|[Pp]reviously|used to|[Uu]ntil|[Ee]x-\\w+|once|then|outgoing|the late|employed|had|served|discontinued|stopped\
+     |(?:was|were) (?:\\w+ )?(?:CEO|[Cc]hief|headquartered|based|led)|(?:from|between) {YEAR} (?:to|and)|{YEAR}[–-][0-9]+)\\b\
+     |\\bwas (?:the )?{TITLE}|(?:succeed|replac)\\w+ {VALUE}"
+);
+pattern!(DATED_COUNT = r"(?i-u:as of|at the end of|at year[ -]end)");
+pattern!(
+    DEPARTURE = r"\b(?:step(?:s|ped|ping) down|resign\w+|retir(?:ed|es|ing)|left|leaves|leaving|departed|ousted|fired|sacked|replaced by|succeeded by|died)\b"
+);
+pattern!(
+    LESSER = "(?i-u:deputy|vice|assistant|regional|divisional|to the)[ -]{TITLE}\
+     |{VALUE} (?:[a-z-]+ )?{STAFF} (?:using|who use|on (?:strike|call|the wait)|signed|registered|attend|in (?:its|our|the) (?:[\\w&-]+ )+?(?:office|team|department|division|lab)\\b|in (?:[a-z]+ing|sales|support|research|R&D)\\b|in [^,.]* and [0-9])\
+     |{VALUE}(?: valuation| for (?:the |charity|\\p{{Lu}})| in (?:revenue|sales|donations|aid))|\\b(?:buys|purchases|uses|sources) (?:[a-z]+ )?{VALUE}"
+);
+
+// Who else it may be said of.
+pattern!(
+    OTHER_PARTY = "(?i-u:\\b(?:{TRANSFERS})\\b)|(?:{ACTOR}'s|\\b(?i-u:its|an?|the)) (?:[a-z]+ )?(?:{PARTIES})(?:,| [^o]| o[^f]| of [^a-z])|\\b(?:{PARTIES}),? \\p{{Lu}}\
+     |{TITLE} (?:of|at) \\p{{Lu}}|[a-z] \\p{{Lu}}\\w*, (?:which|a \\w+ (?:company|firm))|{ACTOR}'s (?:[a-z]+ (?:team|office)|founder|factory) "
+);
+pattern!(
+    OTHER_SUBJECT = r"(\p{{Lu}}[\w&-]*)(?:'s [{VALUE}{TITLE}]|,? (?:which |that )?(?:(?:is|was|now|also) )*(?:founded (?:in|on)|established (?:in|on)|headquarter|based|employs|has {VALUE}|(?:has )?raised|builds|makes|sells|develops))"
+);
+pattern!(
+    OWN_OBJECT = "(?:^At|(?i-u:headcount|staff|workforce|team|employees|people|works?|headquarters|office|funding|round|investment|founded|established|started|set up|made|built|developed|sold)|{VALUE})\
+     (?: (?:of|at|in|for|by|from))? {OBJECT}|{VALUE}-[a-z]+ (?:[a-z]+ )*{OBJECT}|{OBJECT}'s"
+);
+
+/// The value as `passage` gives it: a head count with its "more than", and a founding as a year.
+pub(super) fn exact(predicate: Predicate, value: &str, passage: &str) -> Option<String> {
+    let exact =
+        match predicate {
+            Predicate::Employees => patterns::counts(passage)
+                .find(|it| words::holds(it, value) || words::holds(value, it)),
+            Predicate::Founded => ANY_YEAR.find(value).map(|year| year.as_str()),
+            Predicate::Hq | Predicate::Ceo => Some(value)
+                .filter(|it| !it.starts_with(|c: char| c.is_lowercase() || c.is_numeric())),
+            _ => Some(value),
+        };
+    exact.map(str::to_owned)
+}
+
+/// A masked passage, with marks at one place of the value.
+pub(super) struct Reading {
+    predicate: Predicate,
+    is_of_a_person: bool,
+    text: String,
+}
+
+fn marked(text: &str, part: &str, mark: char) -> Vec<String> {
+    words::places(text, part)
+        .into_iter()
+        .map(|at| format!("{}{mark}{}", &text[..at.start], &text[at.end..]))
+        .collect()
+}
+
+impl Reading {
+    pub(super) fn all(
+        predicate: Predicate,
+        value: &str,
+        masked: &str,
+        subject: &Subject,
+    ) -> Vec<Self> {
+        let (masked, value) = (masked.replace([VALUE, TITLE], " "), subject.mask(value, false));
+        let (first, second) = value.split_once(", ").unwrap_or((&value, ""));
+        let texts = match predicate {
+            Predicate::Role if subject.is_person => {
+                marked(&masked.replace([ACTOR, OBJECT], &VALUE.to_string()), first, TITLE)
+            }
+            Predicate::Role if !second.is_empty() => marked(&masked, first, VALUE)
+                .iter()
+                .flat_map(|it| marked(it, second, TITLE))
+                .collect(),
+            Predicate::Ceo => marked(&CHIEF.replace_all(&masked, TITLE.to_string()), &value, VALUE),
+            _ => marked(&masked, &value, VALUE),
+        };
+        texts
+            .into_iter()
+            .map(|text| Self { predicate, is_of_a_person: subject.is_person, text })
+            .collect()
+    }
+
+    fn is_of_an_office(&self) -> bool {
+        matches!(self.predicate, Predicate::Ceo | Predicate::Role)
+    }
+
+    /// Up to where the sentence turns to something else, and without its asides.
+    fn reach(&self) -> String {
+        let text = ASIDE.replace_all(&self.text, "");
+        let last = text.find(VALUE).max(text.find(TITLE)).unwrap_or_default();
+        text[..REACH.find_at(&text, last).map_or(text.len(), |it| it.start())].to_owned()
+    }
+
+    pub(super) fn fits_its_predicate(&self) -> bool {
+        let frame = match self.predicate {
+            Predicate::Founded => &AS_FOUNDING,
+            Predicate::Employees => &AS_STAFF,
+            Predicate::Hq => &AS_SEAT,
+            Predicate::Funding => &AS_FUNDING,
+            Predicate::Product => &AS_PRODUCT,
+            // The value has both the name and the office, in the sentence's own words.
+            Predicate::Role if !self.text.contains(TITLE) => return true,
+            _ => &AS_HOLDER,
+        };
+        frame.is_match(&self.text)
+    }
+
+    pub(super) fn is_of_the_entity(&self, is_own_voice: bool) -> bool {
+        if self.is_of_a_person {
+            return self.text.contains(VALUE);
+        }
+        let reach = self.reach();
+        let is_its_object = self.text.contains(OBJECT)
+            && (self.is_of_an_office() || OWN_OBJECT.is_match(&self.text));
+        let is_named = self.text.contains(ACTOR)
+            || is_its_object
+            || (is_own_voice && !self.text.contains(OBJECT));
+        let is_another = |found: regex::Captures<'_>| {
+            !words::is_among("It We Our The Its Proudly Now Global", &found[1])
+        };
+        // Of an office, "Ilka Voss, CEO of X, which makes lenses" names no other subject.
+        let before = &reach[..reach.find(VALUE).map_or(reach.len(), |at| at + VALUE.len_utf8())];
+        is_named
+            && !OTHER_PARTY.is_match(if self.is_of_an_office() { &reach } else { before })
+            && !OTHER_SUBJECT.captures_iter(before).any(is_another)
+    }
+
+    /// Whether it is said outright, of the present, and of the whole.
+    pub(super) fn is_asserted(&self) -> bool {
+        let (reach, text) = (self.reach(), &self.text);
+        let may_be_past = match self.predicate {
+            Predicate::Founded | Predicate::Funding => true,
+            Predicate::Employees => DATED_COUNT.is_match(text),
+            _ => false,
+        };
+        let has_gone = self.is_of_an_office() && DEPARTURE.is_match(text);
+        let is_past = !may_be_past && PAST.is_match(&reach);
+        !(DENIAL.is_match(text)
+            || DOUBT.is_match(&reach)
+            || LESSER.is_match(text)
+            || has_gone
+            || is_past)
+    }
+}

@@ -1,0 +1,103 @@
+//! Proposals on sentences that the patterns do not read.
+
+use super::{Gate, Rejection};
+use crate::claim::{Candidate, Method, Predicate};
+use crate::extract::tests::page;
+use crate::snapshot::Rank;
+use crate::subject::Subject;
+
+/// Each row is "predicate | value | page", and the page's last sentence is quoted.
+#[track_caller]
+fn assert_judged(subject: &Subject, passes: bool, rows: &[&str]) {
+    let judge = |row: &str| {
+        let [predicate, value, text] = Vec::from_iter(row.split(" | "))[..] else { unreachable!() };
+        let page = page(subject, Rank::ThirdParty, text);
+        let (predicate, quote) =
+            (Predicate::proposed(predicate).unwrap(), page.sentences.last().unwrap());
+        Gate::new(&page, subject)
+            .admit(&Candidate::prose(predicate, value, quote, Method::Proposal), 1)
+            .err()
+    };
+    let is_right = |verdict: Option<Rejection>| match verdict {
+        None => passes,
+        Some(why) => !passes && matches!(why, Rejection::NotStated | Rejection::OtherEntity),
+    };
+    let wrong =
+        Vec::from_iter(rows.iter().map(|row| (row, judge(row))).filter(|it| !is_right(it.1)));
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_true_proposal_passes_in_the_usual_wordings() {
+    let rows = [
+        "employees | 120 | Tarn Optics serves 400 customers with a team of 120 people.",
+        "employees | 120 | As of 31 March 2026, Tarn Optics employed 120 people.",
+        "employees | 120 people | A team of 120 people works at Tarn Optics.",
+        "employees | 85 | This year the Tarn Optics workforce grew to 85 staff.",
+        "employees | 120 | Tarn Optics makes lenses. The company now has 120 employees.",
+        "employees | 1,200 | Tarn Optics' 1,200 employees got a bonus.",
+        "founded | 2011 | Tarn Optics is a not-for-profit founded in 2011.",
+        "founded | March 2011 | Tarn Optics began trading in March 2011.",
+        "founded | 2011 | Two engineers set up Tarn Optics in a garage in 2011.",
+        "hq | Leeds | Tarn Optics, a supplier of lenses, has its main office and headquarters in Leeds.",
+        "hq | York | Tarn Optics moved its headquarters from Leeds to York in 2020.",
+        "hq | Leeds | The minister toured Tarn Optics' Leeds headquarters.",
+        "ceo | Ilka Voss | Ilka Voss succeeded Sam Reed as CEO of Tarn Optics in 2022.",
+        "ceo | Ilka Voss | At Tarn Optics, Ilka Voss is the chief executive and Jon Park is the finance director.",
+        "ceo | Ilka Voss | Ilka Voss leads Tarn Optics as chief executive.",
+        "role | Jon Park, finance director | At Tarn Optics, Ilka Voss is the CTO and Jon Park is the finance director.",
+        "funding | $20 million | Tarn Optics today announced a $20 million Series B led by Holm Partners.",
+        "funding | $20 million | Tarn Optics raised $20 million to develop its cancer imaging system.",
+        "funding | £3m | Tarn Optics has received £3m from Holm Ventures.",
+        "product | Atlas | Last spring Tarn Optics launched Atlas, a mirror for small domes.",
+        "product | optics | Tarn Optics is an optics company.",
+        "news | opens a plant | Tarn Optics opens a plant, which will not be its last.",
+    ];
+    assert_judged(&Subject::sample("Tarn Optics"), true, &rows);
+}
+
+#[test]
+fn one_that_its_sentence_merely_holds_does_not() {
+    let rows = [
+        "employees | 30 | Tarn Optics laid off 30 employees in March.",
+        "employees | 30 | Tarn Optics hired 30 people.",
+        "employees | 5,000 | Tarn Optics is trusted by 5,000 people.",
+        "employees | 900 | Tarn Optics' biggest customer employs 900 people.",
+        "employees | 40 | Holm Glass, which supplies Tarn Optics, has 40 employees.",
+        "employees | 40 | Tarn Optics said that Holm Glass has 40 employees.",
+        "employees | 40 | Tarn Optics bought Holm Glass. It has 40 employees.",
+        "founded | 2018 | Ilka Voss has led Tarn Optics since 2018.",
+        "founded | 2019 | Tarn Optics established its Berlin office in 2019.",
+        "funding | $200 million | Tarn Optics raised $20 million at a $200 million valuation.",
+        "funding | $50 million | Tarn Optics is in talks on raising $50 million.",
+        "funding | £4 million | Tarn Optics is investing £4 million in a new factory.",
+        "hq | Leeds | Tarn Optics moved its headquarters from Leeds to York in 2020.",
+        "hq | Penang | Tarn Optics has opened a factory located in Penang.",
+        "hq | Austin | Tarn Optics' sales team is based in Austin.",
+        "ceo | Sam Reed | Sam Reed, deputy chief executive of Tarn Optics, welcomed the deal.",
+        "ceo | Sam Reed | Ilka Voss succeeded Sam Reed as CEO of Tarn Optics in 2022.",
+        "ceo | Sam Reed | Sam Reed, CEO of Holm Glass, praised Tarn Optics.",
+        "ceo | Jon Park | At Tarn Optics, Ilka Voss is the chief executive and Jon Park is the finance director.",
+        "ceo | Jon Park | Tarn Optics sent Ilka Voss, CEO, Jon Park, CFO, and others.",
+        "role | Ilka Voss, CFO | At Tarn Optics, Ilka Voss is the CTO and Jon Park is the CFO.",
+        "product | sensors | Tarn Optics buys its sensors from Holm.",
+        "product | rifle scopes | Tarn Optics has discontinued its rifle scopes.",
+        "product | poetry | Tarn Optics gave a prize for poetry.",
+    ];
+    assert_judged(&Subject::sample("Tarn Optics"), false, &rows);
+}
+
+#[test]
+fn a_persons_role_is_bound_to_their_name() {
+    let person = Subject { is_person: true, ..Subject::sample("Ilka Voss") };
+    assert_judged(
+        &person,
+        true,
+        &["role | glassblower | Ilka Voss joined Tarn Optics as a glassblower."],
+    );
+    assert_judged(
+        &person,
+        false,
+        &["role | CEO of Holm Glass | Ilka Voss interviewed Sam Reed, CEO of Holm Glass."],
+    );
+}
