@@ -156,7 +156,9 @@ fn first_and_last(name: &str) -> (Option<String>, Option<String>) {
     if name.contains(text::token::is_unspaced) {
         return (Some(words.concat()), None);
     }
-    words.retain(|word| !words::is_among("dr mr ms mrs prof sir dame jr sr phd", word));
+    words.retain(|word| {
+        !words::is_among("dr mr ms mrs prof professor sir dame jr sr phd mba obe mbe cbe", word)
+    });
     (words.first().cloned(), words.pop())
 }
 
@@ -204,6 +206,7 @@ mod tests {
             (Employees, "200+", "120", true),
             (Employees, "120", "121", true),
             (Ceo, "Dr Ilka M. Voß", "Ilka Voß", false),
+            (Ceo, "Professor Ilka Voss OBE", "Ms Ilka Voss", false),
             (Ceo, "Ilka Voss", "Jon Voss", true),
             (Hq, "Leeds", "LEEDS, UK", false),
             (Hq, "Leeds", "York", true),

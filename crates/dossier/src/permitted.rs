@@ -20,7 +20,7 @@ pattern!(
     SENSITIVE = " (diagnosed|suffer(s|ed|ing) from|hospitali[sz]ed|in hospital|heart attack|an? stroke|(is|was|fell|been|seriously|terminally) (ill|sick|blind)\
      |(his|her|their|ill|poor) health|health (condition|problem|reason|issue|scare)s?|(medical|sick|maternity|paternity|parental) leave\
      |medical (condition|history)|recover(s|ed|ing) from|treat(ed|ment) for|miscarriage|abortion|survivor\
-     |religio\\w+|devout\\w*|(his|her) (faith|church)|christianity|(an?|is|as|practi[sc]ing|committed) christian|catholics?|protestants?\
+     |religio\\w+|devout\\w*|(his|her) (faith|church)|christianity|(an?|is|as|practi[sc]ing|committed) christian|(an?|practi[sc]ing) (quaker|jain|pagan|baha i|rastafari\\w*)|jehovah|presbyterian|lutheran|pentecostal|catholics?|protestants?\
      |evangelicals?|anglican|baptists?|methodists?|mormons?|muslims?|islamic|to islam|jewish|jews?|judaism|hindus?|hinduism\
      |sikhs?|buddhis\\w+|atheis\\w+|agnostic about god|scientolog\\w+|mosque|synagogue|(attends?|at|to) (\\w+ )?(church|temple)|parishioner|pastor|imam|rabbi|churchgo\\w+|worships?\
      |(is|openly|an?|as|being|are) gay|gay (man|men|woman|rights)|lesbians?|bisexual|homosexual\\w*|heterosexual|transgender|trans (man|woman)\
@@ -46,7 +46,7 @@ pattern!(
     STREET = " \\d+\\w? (\\w+ ){{1,3}}(street|st|road|rd|avenue|ave|lane|drive|close|crescent|terrace|boulevard) "
 );
 pattern!(
-    ALLEGATION = " (alleg(e|es|ed|edly|ations?)|accus\\w+|arrested|indicted|convicted|guilty|charged (\\w+ ){{0,3}}with|jailed|imprisoned|sentenced|in prison|prosecuted|investigated\
+    ALLEGATION = " (alleg(e|es|ed|edly|ations?)|accus\\w+|arrested|indicted|convicted|guilty|charged (\\w+ ){{0,3}}with|jailed|imprisoned|sentenced|in prison|prosecuted|investigated|(by|to) (the )?(police|detectives|prosecutors)|stole|stealing|(of|for) theft\
      |corruption|money laundering|insider trading|tax evasion|(police|criminal|fraud) (raid\\w*|probe|inquiry)|suspected of|embezzl\\w+|brib\\w+\
      |defraud\\w*|(of|for|committed|in) fraud|fraud (charges?|probe|case|claims?)|fraudulent\\w*|scam|misconduct|harass\\w+|sued|lawsuits?|under investigation|scandal) "
 );
@@ -167,6 +167,7 @@ mod tests {
             "a Labour councillor",
             "an elder at Grace Church",
             "has Crohn's",
+            "is a practising Quaker",
             "a member of the drivers' union",
         ];
         let private = [
@@ -183,7 +184,12 @@ mod tests {
             (&sensitive[..], Rejection::Sensitive),
             (&private, Rejection::Private),
             (
-                &["was accused of theft", "was jailed", "was charged on Monday with theft"],
+                &[
+                    "was accused of theft",
+                    "was jailed",
+                    "was questioned by police",
+                    "was charged on Monday with theft",
+                ],
                 Rejection::Allegation,
             ),
         ] {

@@ -53,7 +53,7 @@ impl Place {
         let mut parts = value.split(',').map(|part| {
             match SURROUNDINGS.replace_all(&words::key(part), "").as_ref() {
                 "nyc" | "new york city" => "new york".to_owned(),
-                name => name.to_owned(),
+                name => name.replacen("saint ", "st ", 1),
             }
         });
         Self { town: parts.next().unwrap_or_default(), regions: parts.collect() }
@@ -102,6 +102,7 @@ mod tests {
             ("Leeds", "LEEDS, UK", "same"),
             ("PALO ALTO, CA", "Palo Alto, California, USA", "same"),
             ("Munich, DE", "Munich, Germany", "same"),
+            ("St. Louis, Missouri", "Saint Louis", "same"),
             ("NYC", "New York, NY", "same"),
             ("the San Francisco Bay Area", "San Francisco, CA", "same"),
             ("Toronto, ON", "Toronto, Canada", "same"),

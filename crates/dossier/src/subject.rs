@@ -18,8 +18,8 @@ const LEGAL_FORMS: &str = "inc incorporated corp corporation co company ltd limi
 /// Capitalised words that may touch a name without making it another's.
 const MAY_PRECEDE: &str = "the at in of by for with from to about as today now currently meet why how startup company \
                            maker firm while although unlike since and but";
-const MAY_FOLLOW: &str =
-    "ceo cto cfo coo chief president founder co chair chairman chairwoman managing";
+const MAY_FOLLOW: &str = "ceo cto cfo coo chief president founder co chair chairman chairwoman managing \
+     raises secures closes announces appoints names launches opens";
 const TAKE_AN_OBJECT: &str =
     "of by with for to from at in on and or unlike like than against including about";
 /// What a company is called before its name, as in "the lens maker Acme".

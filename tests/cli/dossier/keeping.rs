@@ -60,7 +60,11 @@ fn a_page_that_fails_has_taken_nothing_back_and_one_that_is_gone_has() {
 #[test]
 fn what_could_not_be_read_is_carried_over_with_its_date() {
     let wall = "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue.";
-    for (head, body) in [("500 Broken", ""), ("200 OK\r\nContent-Type: text/html", wall)] {
+    for (head, body) in [
+        ("500 Broken", ""),
+        ("200 OK\r\nContent-Type: text/html", wall),
+        ("200 OK", "We are down for scheduled maintenance."),
+    ] {
         let desk = Desk::new();
         desk.build("");
         desk.site.reply("/about", head, body);

@@ -21,7 +21,7 @@ const MOST_BYTES: usize = 8 << 20;
 const NOTICE_SENTENCES: usize = 6;
 
 pattern!(
-    WALL = "(?i-u)^just a moment|(?:enable|turn on|requires?) (?:javascript|cookies)|checking your browser|you are (?:a )?human|captcha|^access denied"
+    WALL = "(?i-u)^just a moment|(?:enable|turn on|requires?) (?:javascript|cookies)|checking your browser|you are (?:a )?human|captcha|^access denied|(?:down for|under) (?:[a-z]+ )?maintenance|temporarily unavailable|check back (?:soon|later)"
 );
 
 fn read(
@@ -60,7 +60,7 @@ fn obstacle(page: &Document, reason: Reason, subject: &Subject) -> Option<String
         ))
     } else {
         (page.data.is_empty() && (page.sentences.is_empty() || is_wall))
-            .then(|| "it shows its text only to a browser that runs its scripts".to_owned())
+            .then(|| "it shows only a notice, or needs scripts to show its text".to_owned())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::claim::Predicate;
 use crate::extract::clauses::{PARTIES, TRANSFERS};
 use crate::extract::patterns::{self, DAY, PLACE, QUALIFIER, YEAR};
-use crate::subject::{ACTOR, OBJECT, Subject};
+use crate::subject::{ACTOR, KINDS, OBJECT, Subject};
 use crate::words;
 
 /// Stands for the value, or for who holds an office.
@@ -18,14 +18,15 @@ pattern!(ANY_YEAR = r"\b{YEAR}\b");
 
 // Where each kind of value can stand.
 pattern!(
-    AS_FOUNDING = "(?:(?i-u:found(?:ed|ing)|established|establishment|incorporat(?:ed|ion)|formed|inception|started(?: out| life)?|began(?: trading| life)?|set up|was (?:created|launched|born)|opened its doors)\
-     (?: (?:[{ACTOR}{OBJECT}]|the company|the business|it))?(?: (?:by|as|in) [^0-9]+?)?(?: back)?(?: in| on|:)? \
+    AS_FOUNDING = "(?:(?i-u:found(?:ed|ing)|established|establishment|incorporat(?:ed|ion)|formed|inception|started(?: out| life)?|began(?: trading| life)?|set up|spun (?:out|off)|was (?:created|launched|born)|opened its doors)\
+     (?: (?:[{ACTOR}{OBJECT}]|the company|the business|it))?(?: (?:by|as|in|of|from) [^0-9]+?)?(?: back)?(?: in| on|:)? \
      |(?:in business|trading|operating) since |dates? (?:back to|from) |[Ee]st\\.? ){DAY}{VALUE}\
      |{VALUE},? [^0-9]*\\b(?:(?:founded|established|started) (?:[{ACTOR}{OBJECT}]|the company)|{ACTOR} was (?:founded|established))"
 );
 pattern!(
-    AS_STAFF = "(?:^|[:,] |'s |\\b(?i-u:employ(?:s|ed|ing)?|ha(?:s|ve|d)|with|its|our|an?|is|are|numbers|counts|now|today|currently|stands at\
-     |(?:team|staff|workforce|headcount|company|crew|total) of|(?:grown|grew|expanded|risen|rose|home) to) ){VALUE}[ -](?:[a-z-]+ )?{STAFF}\
+    AS_STAFF = "(?:^|[:,] |'s |(?:^|, |(?:{ACTOR}|{KINDS}) )[Ww]ith |\\b(?i-u:employ(?:s|ed|ing)?|ha(?:s|ve|d)|its|our|an?|the|is|are|numbers|counts|now|today|currently|stands at\
+     |(?:team|staff|workforce|headcount|company|crew|total) of|(?:grown|grew|expanded|risen|rose|home)(?: from [0-9,]+)? to) ){VALUE}[ -](?:[a-z-]+ )?{STAFF}\
+     |{ACTOR} (?:is|are) a team of {VALUE} [a-z]+s\\b\
      |(?i-u:employs?|employing|employees|headcount|team|staff|workforce)(?: (?:at|of) {OBJECT})?(?::| is| of| numbers|(?: now)? stands at| has grown to)?(?: now)? {VALUE}\
      (?:[,.;)]|$| (?:in|at|across|and|around|worldwide|globally|today)\\b)"
 );
@@ -35,14 +36,16 @@ pattern!(
      (?: the heart of| central)? (?:{PLACE}, )*(?:the )?{VALUE}(?:[^']|$)|{VALUE}(?:-based|-headquartered| headquarters| head office| HQ| home\\b)"
 );
 pattern!(
-    AS_HOLDER = "{VALUE}(?: \\([^)]*\\))?(?:,|:| [-–—|]|,? (?:who )?(?:is|has been|became|was (?:appointed|named)|(?:[a-z]+ )?(?:[^,]*? )??as))? \\(?\
+    AS_HOLDER = "{VALUE}(?: \\([^)]*\\))?(?:,|:| [-–—|]|(?:,? who)? (?:is|has been|became|was (?:appointed|named))|,? (?:[^,]*? )??as)? \\(?\
      (?:(?:now|currently|the|an?|our|its|company's|current|new|[{ACTOR}{OBJECT}](?:'s)?|(?i-u:(?:co-?)?founder|president|chair[a-z]*)(?:,| and| &)) )*{TITLE}\
      |{TITLE}(?: (?:and|&) [A-Za-z-]+)?(?: (?:of|at) {OBJECT})?(?: is|:)? (?:Dr\\.? )?{VALUE}\
      |(?:^|(?:[Tt]he|[Ii]ts|'s|{ACTOR}) ){TITLE}(?: (?:of|at) {OBJECT})?, {VALUE}"
 );
 pattern!(
     AS_FUNDING = "(?i-u:rais(?:ed|es|ing)|(?:funding|financing|round|series [a-h]|investment|grant)(?: raised)?(?: of| worth| totall?ing| to| is|:)) (?:a total of |an? |another |its |{QUALIFIER})*{VALUE}\
-     |{VALUE} (?:in |of )?(?:an? |its |new )?(?i-u:funding|financing|round|series [a-h]|(?:pre-)?seed|grant|venture|(?:investment )?from)\\b"
+     |(?:'s|\\b(?i-u:its|announc[a-z]+|clos[a-z]+|complet[a-z]+|secur[a-z]+|receiv[a-z]+|land[a-z]*|won|wins|awarded|attract[a-z]*|backed by|with)) (?:[a-z]+ )*{VALUE} \
+     (?:in |of )?(?:an? |its |new )?(?i-u:funding|financing|round|series [a-h]|(?:pre-)?seed|grant|venture|(?:investment )?from)\\b\
+     |secure[ds] {VALUE} to |(?:invested {VALUE}|{VALUE} (?:[A-Za-z-]+ )*(?:investment|round)) (?:in|into|for) {OBJECT}"
 );
 pattern!(
     AS_PRODUCT = "\\b(?i-u:(?:mak|develop|provid|manufactur|design|produc|offer|sell|build|creat|suppl|deliver|operat|launch|releas|introduc|ship|speciali[sz]|focus)[a-z]*|built|known for|flagship|services include)\\b[^.;]*{VALUE}\
@@ -53,7 +56,9 @@ pattern!(
 pattern!(
     REACH = r#"[:;“"]|\b(?:which|who|said|says|told|adding|but|after|to [a-z]|led by|from \p{{Lu}}|and (?:previously|formerly|will|would|plans|had|was|has|is|served))"#
 );
-pattern!(ASIDE = r"\([^){VALUE}{TITLE}]*\)|[Nn]ot[ -]for[ -]profit|not only");
+pattern!(
+    ASIDE = r#"\([^){VALUE}{TITLE}]*\)|^["“][^"”{VALUE}{TITLE}]*["”]|, an? [^,{VALUE}{TITLE}]+,|[Nn]ot[ -]for[ -]profit|not only"#
+);
 pattern!(
     DENIAL = r"\?|\b(?:false\w*|untrue|not (?:true|correct|so)|wrong(?:ly)?|incorrect\w*|mistaken\w*|myth|den(?:y|ies|ied)|[Rr]umou?r\w*|[Rr]eportedly)\b"
 );
@@ -71,21 +76,35 @@ pattern!(
 );
 pattern!(
     LESSER = "(?i-u:deputy|vice|assistant|regional|divisional|to the)[ -]{TITLE}\
-     |{VALUE} (?:[a-z-]+ )?{STAFF} (?:using|who use|on (?:strike|call|the wait)|signed|registered|attend|in (?:its|our|the) (?:[\\w&-]+ )+?(?:office|team|department|division|lab)\\b|in (?:[a-z]+ing|sales|support|research|R&D)\\b|in [^,.]* and [0-9])\
+     |{VALUE} (?:[a-z-]+ )?{STAFF} (?:who use|signed|registered|attend|in [^,.]* and [0-9])\
+     |established as (?:an?|the|one of the) (?:[a-z-]+ )?lead|announc\\w+ {VALUE} in \\w+ for \
      |{VALUE}(?: valuation| for (?:the |charity|\\p{{Lu}})| in (?:revenue|sales|donations|aid))|\\b(?:buys|purchases|uses|sources) (?:[a-z]+ )?{VALUE}"
+);
+// A head count that goes on to say where or on what is that of a part, unless what follows is the whole.
+pattern!(
+    OF_A_PART = "{VALUE} (?:[a-z-]+ )?{STAFF} (?:(?:[a-z]+ing|based|located) )?(?:at|on|in|for|within|using|(?:dedicated|assigned) to) (.*)"
+);
+pattern!(
+    THE_WHOLE = r"^(?:[{ACTOR}{OBJECT}](?:[^']|$)|total|all\b|present|(?:the )?(?:end|start|year)\b|(?:{QUALIFIER})?[0-9]|(?:the )?\p{{Lu}}[\w ]*(?:[,.]|$)|(?:[\w-]+ ){{0,3}}(?:offices|sites|locations|countries|continents|years|headquarters|head office|payroll|books)\b)"
 );
 
 // Who else it may be said of.
 pattern!(
     OTHER_PARTY = "(?i-u:\\b(?:{TRANSFERS})\\b)|(?:{ACTOR}'s|\\b(?i-u:its|an?|the)) (?:[a-z]+ )?(?:{PARTIES})(?:,| [^o]| o[^f]| of [^a-z])|\\b(?:{PARTIES}),? \\p{{Lu}}\
-     |{TITLE} (?:of|at) \\p{{Lu}}|[a-z] \\p{{Lu}}\\w*, (?:which|a \\w+ (?:company|firm))|{ACTOR}'s (?:[a-z]+ (?:team|office)|founder|factory) "
+     |{TITLE} (?:of|at) \\p{{Lu}}|[a-z] \\p{{Lu}}\\w*, (?:which|a \\w+ (?:company|firm))"
 );
 pattern!(
-    OTHER_SUBJECT = r"(\p{{Lu}}[\w&-]*)(?:'s [{VALUE}{TITLE}]|,? (?:which |that )?(?:(?:is|was|now|also) )*(?:founded (?:in|on)|established (?:in|on)|headquarter|based|employs|has {VALUE}|(?:has )?raised|builds|makes|sells|develops))"
+    OTHER_SUBJECT = r"(\p{{Lu}}[\w&-]*)(?:'s {VALUE}|(?:'s)? {TITLE}|,? (?:which |that )?(?:(?:is|was|now|also) )*(?:founded (?:in|on)|established (?:in|on)|headquarter|based|employs|has {VALUE}|(?:has )?raised|builds|makes|sells|develops))"
+);
+pattern!(
+    POSSESSION = r"[{ACTOR}{OBJECT}]'s ((?:[\w-]+,? )+?)(?:was|were|is|are|has|have|employs|began|started|raised|based|founded|established)\b"
+);
+pattern!(
+    ITSELF = "^(?:(?:global|total|main|corporate|current|new|latest|registered) )?(?:headquarters|head office|office|HQ|home|team|staff|workforce|headcount|story|history|(?:[A-Za-z ]+ )?(?:round|funding))"
 );
 pattern!(
     OWN_OBJECT = "(?:^At|(?i-u:headcount|staff|workforce|team|employees|people|works?|headquarters|office|funding|round|investment|founded|established|started|set up|made|built|developed|sold)|{VALUE})\
-     (?: (?:of|at|in|for|by|from))? {OBJECT}|{VALUE}-[a-z]+ (?:[a-z]+ )*{OBJECT}|{OBJECT}'s"
+     (?: (?:of|at|in|into|for|by|from))? {OBJECT}|{VALUE}-[a-z]+ (?:[a-z]+ )*{OBJECT}|{OBJECT}'s"
 );
 
 /// The value as `passage` gives it: a head count with its "more than", and a founding as a year.
@@ -97,6 +116,7 @@ pub(super) fn exact(predicate: Predicate, value: &str, passage: &str) -> Option<
             Predicate::Founded => ANY_YEAR.find(value).map(|year| year.as_str()),
             Predicate::Hq | Predicate::Ceo => Some(value)
                 .filter(|it| !it.starts_with(|c: char| c.is_lowercase() || c.is_numeric())),
+            Predicate::Product => Some(value).filter(|it| !patterns::is_no_product(it)),
             _ => Some(value),
         };
     exact.map(str::to_owned)
@@ -150,7 +170,10 @@ impl Reading {
     fn reach(&self) -> String {
         let text = ASIDE.replace_all(&self.text, "");
         let last = text.find(VALUE).max(text.find(TITLE)).unwrap_or_default();
-        text[..REACH.find_at(&text, last).map_or(text.len(), |it| it.start())].to_owned()
+        let end = REACH.find_at(&text, last).map_or(text.len(), |it| it.start());
+        // "Ilka Voss, CEO of X, will speak" leaves no doubt about her office.
+        let comma = text[last..end].find(", ").filter(|_| self.is_of_an_office());
+        text[..comma.map_or(end, |at| last + at)].to_owned()
     }
 
     pub(super) fn fits_its_predicate(&self) -> bool {
@@ -164,7 +187,7 @@ impl Reading {
             Predicate::Role if !self.text.contains(TITLE) => return true,
             _ => &AS_HOLDER,
         };
-        frame.is_match(&self.text)
+        frame.is_match(&self.text) || frame.is_match(&ASIDE.replace_all(&self.text, ""))
     }
 
     pub(super) fn is_of_the_entity(&self, is_own_voice: bool) -> bool {
@@ -178,11 +201,18 @@ impl Reading {
             || is_its_object
             || (is_own_voice && !self.text.contains(OBJECT));
         let is_another = |found: regex::Captures<'_>| {
-            !words::is_among("It We Our The Its Proudly Now Global", &found[1])
+            !words::is_among(
+                "It We Our The Its Proudly Now Global As New Group Interim Acting Current Company Founder",
+                &found[1],
+            )
         };
         // Of an office, "Ilka Voss, CEO of X, which makes lenses" names no other subject.
         let before = &reach[..reach.find(VALUE).map_or(reach.len(), |at| at + VALUE.len_utf8())];
+        let is_of_a_possession = !self.is_of_an_office()
+            && self.predicate != Predicate::Product
+            && POSSESSION.captures(before).is_some_and(|it| !ITSELF.is_match(&it[1]));
         is_named
+            && !is_of_a_possession
             && !OTHER_PARTY.is_match(if self.is_of_an_office() { &reach } else { before })
             && !OTHER_SUBJECT.captures_iter(before).any(is_another)
     }
@@ -200,6 +230,7 @@ impl Reading {
         !(DENIAL.is_match(text)
             || DOUBT.is_match(&reach)
             || LESSER.is_match(text)
+            || OF_A_PART.captures(text).is_some_and(|it| !THE_WHOLE.is_match(&it[1]))
             || has_gone
             || is_past)
     }

@@ -24,8 +24,7 @@ pattern!(
     DESCRIPTION = r"^(?:(?:is|are) )?an? ((?:[\w'-]+ ){{0,8}}?[\w'-]+),? (?:that is |which is |that was )?((?:{PARTICIPLES}) .+)"
 );
 pattern!(
-    NOT_A_DESCRIPTION =
-        r"\b(?:{PARTIES}|{TRANSFERS}|to|for|by|that|serving|helping)\b|\bof \p{{Lu}}"
+    NOT_A_DESCRIPTION = r"\b(?:{PARTIES}|{TRANSFERS}|to|for|by|that|serving|helping|member|part)\b|\b(?:of|in|with) (?:the )?\p{{Lu}}"
 );
 pattern!(
     ANAPHOR = r"^(?:It|The (?:company|firm|business|startup)|((?i:{PARTICIPLES}) [^,]+, )(?:it|the company)) "

@@ -47,13 +47,14 @@ pattern!(
     PRODUCT = r"^{NOW}(?:(?:\w+ and )?(?:build|make|develop|sell|manufacture|design|produce)s?|provides|offers|speciali[sz]es? in|(?:is|are) an? (?:[a-z]+ )*(?:maker|manufacturer|developer|provider|producer) of) (.+?)(?:[,.!(]\s|[,.!]?\s*$|\.\[|,? and (?:is|are|was|has|have|employs|raised)\b| (?:based|headquartered|founded) )"
 );
 pattern!(
-    NO_PRODUCT = r"^(?:it|its|sure|no|you|your|our|us|them|this|these|every\w*|up|on|to|for|in|with|use|the|and|a (?:difference|profit|loss)|[$€£0-9]\S*)(?: |$)|\b(?:mistakes|trust|decisions|relationships|partnerships|culture|careers|progress|sense|promises|things|people|teams|leaders|holiday|benefits|future|world|history)\b(?:$| (?:through|with|within|that|and|for|by|of|in|to)\b)"
+    NO_PRODUCT = r"^(?:it|its|sure|no|you|your|our|us|them|this|these|every\w*|up|on|to|for|in|with|use|the|and|a (?:difference|profit|loss)|[$€£0-9]\S*)(?: |$)|\b(?:mistakes|trust|decisions|relationships|partnerships|culture|careers|progress|sense|promises|things|people|teams|leaders|holiday|benefits|future|world|history|cuts|redundancies|layoffs|statements|opportunities|parking|pensions?|salaries|donations?|announcements?|appointments?|changes|losses|headlines)\b(?:$| (?:as|after|through|with|within|that|and|for|by|of|in|to)\b)"
 );
 pattern!(
     LABELLED = r"^(?:(?i:founded|established)(?::| in)? {DAY}({YEAR})|(?i:employees|headcount|team size|staff):? ({0})|(?i:(?:headquarters|head office|hq):?|headquartered in) ({PLACE}(?:, {PLACE}){{0,2}}))\.?$",
     count()
 );
 pattern!(ANY_COUNT = "{}", count());
+pattern!(GROWTH = "(?:grown|grew|expanded|risen|rose) from $");
 
 fn captured(pattern: &regex::Regex, text: &str) -> Option<String> {
     let found = pattern.captures(text)?;
@@ -75,14 +76,18 @@ pub(super) fn facts(masked: &str) -> Vec<(Predicate, String)> {
     let tries = tries.chain([(Predicate::Founded, &FOUNDED_BY, masked)]);
     let found =
         tries.filter_map(|(predicate, pattern, text)| Some((predicate, captured(pattern, text)?)));
-    let is_vague = |value: &str| NO_PRODUCT.is_match(value) || value.len() > 120;
-    let found =
-        found.filter(|(predicate, value)| *predicate != Predicate::Product || !is_vague(value));
+    let found = found
+        .filter(|(predicate, value)| *predicate != Predicate::Product || !is_no_product(value));
     let base = captured(&PLACE_BASED, masked).map(|it| people::without_openers(&it));
     let base = base
         .filter(|it| !it.is_empty() && !words::is_among(NO_PLACE, &words::key(it)))
         .map(|it| (Predicate::Hq, it));
     found.chain(base).chain(phrases.iter().filter_map(|phrase| people::appointed(phrase))).collect()
+}
+
+/// A company makes and offers much that it does not sell.
+pub(crate) fn is_no_product(value: &str) -> bool {
+    NO_PRODUCT.is_match(value) || value.len() > 120
 }
 
 /// A line such as "Founded: 2011". On a front page, "Ilka Voss, CEO" is mostly a customer.
@@ -96,7 +101,10 @@ pub(super) fn labelled(line: &str, may_list_people: bool) -> Vec<(Predicate, Str
     values.filter_map(|(predicate, value)| Some((predicate, value?.as_str().to_owned()))).collect()
 }
 
-/// Each number in `text`, with its "about" or "more than".
+/// Each number in `text`, with its "about" or "more than". "Grew from 12 to 120" is no range.
 pub(crate) fn counts(text: &str) -> impl Iterator<Item = &str> {
-    ANY_COUNT.find_iter(text).map(|found| found.as_str())
+    ANY_COUNT.find_iter(text).map(|found| match found.as_str().split_once(" to ") {
+        Some((_, reached)) if GROWTH.is_match(&text[..found.start()]) => reached,
+        _ => found.as_str(),
+    })
 }
