@@ -3,6 +3,7 @@
 //! It needs Linux, with GNU `time` and `timeout`.
 
 mod data;
+mod dossier;
 mod growth;
 mod limits;
 mod pace;
@@ -38,6 +39,8 @@ enum Part {
     Pace,
     /// A pack from a large ledger, over one from a small
     Packs,
+    /// A dossier, with no host to wait for
+    Dossier,
     /// What ten times the input costs
     Growth,
     /// Input past each limit, with little memory and time
@@ -65,7 +68,8 @@ impl Bench {
                 Part::Race => race::run(&mut rig)?,
                 Part::Pace if rig.wants("extractions") => pace::run(&mut rig)?,
                 Part::Packs if rig.wants("packs") => packs::run(&mut rig)?,
-                Part::Pace | Part::Packs => {}
+                Part::Dossier if rig.wants("dossier") => dossier::run(&mut rig)?,
+                Part::Pace | Part::Packs | Part::Dossier => {}
                 Part::Growth => growth::run(&mut rig)?,
                 Part::Limits => limits::run(&mut rig)?,
             }
