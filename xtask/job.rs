@@ -87,8 +87,10 @@ impl Job {
     fn command(&self) -> Result<Command> {
         let mut command = Command::new(&self.words[0]);
         let input = self.input.as_ref().map(File::open).transpose()?;
-        // Cargo sets a library path, which every program would search as it starts.
-        command.args(&self.words[1..]).current_dir(&self.folder).env_remove("LD_LIBRARY_PATH");
+        command.args(&self.words[1..]).current_dir(&self.folder);
+        for (name, _) in std::env::vars_os().filter(|(name, _)| is_set_by_cargo(name)) {
+            command.env_remove(name);
+        }
         command.envs(self.variables.clone()).stdin(input.map_or_else(Stdio::null, Stdio::from));
         Ok(command)
     }
@@ -107,4 +109,11 @@ impl Job {
         let words = self.words.iter().take(12).map(|word| word.to_string_lossy());
         format!("`{:.300}`: {why}", Vec::from_iter(words).join(" "))
     }
+}
+
+/// What `cargo run` adds for us alone. Every program would search its library path as it starts,
+/// and build scripts that watch the package's variables would make each build start over.
+fn is_set_by_cargo(variable: &OsStr) -> bool {
+    let name = variable.to_string_lossy();
+    ["LD_LIBRARY_PATH", "CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.starts_with(start))
 }
