@@ -6,7 +6,7 @@ use ledger::Moment;
 use record::Sha256;
 use verdict::words::counted;
 
-use crate::adapters::Harvest;
+use crate::adapters::{Harvest, side_by_side};
 use crate::admit::{Gate, Rejection};
 use crate::claim::{Candidate, Claim, Method, Predicate};
 use crate::document::Document;
@@ -100,10 +100,13 @@ pub(crate) fn snapshot(
     let documents = &harvest.documents;
     let gates = documents.iter().map(|(document, _)| Gate::new(document, subject)).collect();
     let mut docket = Docket { documents, gates, claims: Vec::new(), rejected: BTreeMap::new() };
-    for (at, (document, _)) in documents.iter().enumerate() {
-        for candidate in &document.candidates {
-            docket.enter(docket.gates[at].admit(candidate, at));
-        }
+    let judged = side_by_side(&Vec::from_iter(0..documents.len()), |&at| {
+        let (document, _) = &documents[at];
+        let gate = Gate::new(document, subject);
+        Vec::from_iter(document.candidates.iter().map(|candidate| gate.admit(candidate, at)))
+    });
+    for verdict in judged.into_iter().flatten() {
+        docket.enter(verdict);
     }
     let verdicts = Vec::from_iter(proposals.iter().map(|it| docket.enter(docket.judge(it))));
     for (last, old) in last.iter().flat_map(|last| last.claims.iter().map(move |it| (last, it))) {

@@ -137,6 +137,10 @@ impl Subject {
     /// `text` with [`ACTOR`] or [`OBJECT`] for its name. "Acme Europe" is not Acme.
     pub(crate) fn mask(&self, text: &str, is_at_home: bool) -> String {
         let text = text.replace([ACTOR, OBJECT], " ").replace('’', "'");
+        // Most sentences of a page do not name it.
+        if self.core().first().is_some_and(|first| !words::may_have(&text, first)) {
+            return text;
+        }
         let (words, mut masked, mut done) = (words::split(&text), String::new(), 0);
         for mention in self.mentions(&text, &words, is_at_home) {
             let (start, mut end) =

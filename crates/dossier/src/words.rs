@@ -20,10 +20,11 @@ pub(crate) fn split(text: &str) -> Vec<Word> {
     let mut goes_on = false;
     for (at, c) in text.char_indices().filter(|&(_, c)| !is_invisible(c)) {
         let end = at + c.len_utf8();
-        let digits = text[end..].bytes().take(4).take_while(u8::is_ascii_digit).count();
-        let is_within_number = text[..at].ends_with(|c: char| c.is_ascii_digit())
-            && ((c == '.' && digits > 0) || (c == ',' && digits == 3));
-        let stands_alone = !is_mark(c) && (is_unspaced(c) || "$€£¥₹&%".contains(c));
+        let digits = || text[end..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+        let is_within_number = ((c == '.' && digits() > 0) || (c == ',' && digits() == 3))
+            && text[..at].ends_with(|c: char| c.is_ascii_digit());
+        let is_sign = matches!(c, '$' | '€' | '£' | '¥' | '₹' | '&' | '%');
+        let stands_alone = !is_mark(c) && (is_unspaced(c) || is_sign);
         let is_letter = !stands_alone && (c.is_alphanumeric() || is_mark(c) || is_within_number);
         match ranges.last_mut() {
             Some(last) if is_letter && (goes_on || is_mark(c)) => last.end = end,
@@ -43,12 +44,19 @@ fn fold(word: &str) -> String {
     let is_dropped = |c: char| matches!(c, '\u{300}'..='\u{36f}' | ',') || is_invisible(c);
     match word {
         "&" => "and".to_owned(),
+        _ if word.bytes().all(|it| it.is_ascii_alphanumeric()) => word.to_ascii_lowercase(),
         _ => word.nfkd().filter(|&c| !is_dropped(c)).flat_map(char::to_lowercase).collect(),
     }
 }
 
 pub(crate) fn folded(text: &str) -> Vec<String> {
     split(text).into_iter().map(|word| word.folded).collect()
+}
+
+/// A quick test that is false only if no word of `text` folds to `word`.
+pub(crate) fn may_have(text: &str, word: &str) -> bool {
+    let has_other_spellings = word == "and" || word.contains(|c: char| c.is_ascii_digit());
+    has_other_spellings || !text.is_ascii() || text.to_ascii_lowercase().contains(word)
 }
 
 /// Equal for two texts that have the same words.
@@ -100,6 +108,16 @@ pub(crate) fn tidy(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_test_passes_over_no_word() {
+        for text in
+            ["TARN & Sons", "1,000 Lenses, 2.5 $", "Zu\u{308}rich", "Ta\u{ad}rn", "Ｔａｒｎ"]
+        {
+            assert!(folded(text).iter().all(|word| may_have(text, word)), "{text}");
+        }
+        assert!(!may_have("Lenses of Leeds", "tarn"));
+    }
 
     #[test]
     fn a_value_is_held_as_whole_words_and_whole_numbers() {

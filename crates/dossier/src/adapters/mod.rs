@@ -155,8 +155,8 @@ pub(crate) fn gather(
     Ok(harvest)
 }
 
-/// The client keeps the requests to each host in line.
-fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+/// A thread for each item. The client keeps the requests to each host in line.
+pub(crate) fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     thread::scope(|scope| {
         let threads = Vec::from_iter(items.iter().map(|item| scope.spawn(|| work(item))));
         threads

@@ -13,11 +13,12 @@ pub(crate) fn split(paragraph: &str) -> Vec<&str> {
         let word =
             paragraph[..at].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let is_initial = word.chars().count() == 1 && word.starts_with(char::is_uppercase);
-        let is_abbreviation = mark == "." && (is_initial || is_among(TITLES, &word.to_lowercase()));
+        let is_abbreviation =
+            || mark == "." && (is_initial || is_among(TITLES, &word.to_lowercase()));
         let begins_another = rest
             .strip_prefix(' ')
             .is_some_and(|next| !next.starts_with(|c: char| c.is_lowercase() || c == '('));
-        if at >= start && (!mark.is_ascii() || (begins_another && !is_abbreviation)) {
+        if at >= start && (!mark.is_ascii() || (begins_another && !is_abbreviation())) {
             let end = paragraph.len() - rest.len();
             sentences.push(paragraph[start..end].trim());
             start = end;
