@@ -132,8 +132,9 @@ fn an_interrupted_batch_is_no_success_and_what_it_wrote_holds() {
         std::thread::yield_now();
     }
     kill_process(Pid::from_child(&writer), Signal::INT).unwrap();
-    let is_whole = folder.path(".evidence/r599.json").exists();
-    assert!(!writer.wait().unwrap().success() || is_whole);
+    // It may finish first, or have inherited the order to ignore the signal.
+    let has_succeeded = writer.wait().unwrap().success();
+    assert!(!has_succeeded || folder.files(".evidence").len() == 600);
     folder.onrecord("check --strict").exits(0);
     folder.onrecord("add --id z One file-contains a.txt one").exits(0);
     assert!(folder.files(".evidence").iter().all(|file| file.ends_with(".json")));
