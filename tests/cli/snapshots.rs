@@ -157,3 +157,20 @@ fn http_is_asked_only_with_refetch_and_an_outage_is_no_absence() {
     folder.onrecord(&format!("check {FETCH}")).finds(2, "could-not-check");
     folder.onrecord(&format!("add --absent other {}", http("debug"))).exits(2);
 }
+
+#[test]
+fn a_page_that_disputed_a_claim_is_dropped_only_once_it_is_fetched_and_misses() {
+    let (folder, site) = (Folder::project(), Site::with(PAGE));
+    folder.onrecord("add --id a 'Nothing may be returned' file-exists docs").exits(0);
+    let undisputed = folder.read(".evidence/a.json");
+    let dispute = format!("dispute a quote {} 'within 30 days' --allow-private", site.url);
+    folder.onrecord(&dispute).exits(0);
+    folder.commit().write(".evidence/a.json", undisputed);
+
+    site.set(200, "<p>All sales are final.");
+    folder
+        .onrecord("check --base HEAD")
+        .finds(1, "contrary-evidence-dropped")
+        .says("its snapshot hits");
+    folder.onrecord(&format!("check --base HEAD {FETCH}")).finds(0, "evidence-updated");
+}

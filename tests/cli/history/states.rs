@@ -96,3 +96,13 @@ fn a_state_rises_on_a_witness_that_was_not_merely_relabelled() {
     ))
     .finds(0, "record-revised");
 }
+
+#[test]
+fn one_strong_state_does_not_earn_the_other_and_a_weaker_needs_no_witness() {
+    judged(&set("run", &[("/state", json!("NOT_FOUND_WITHIN_SCOPE"))]))
+        .exits(1)
+        .says("it went from SUPPORTED_WITH_SCOPE to NOT_FOUND_WITHIN_SCOPE");
+    judged(&set("run", &[("/state", json!("PARTIAL"))])).finds(0, "evidence-updated");
+    judged(&run(None, &["revise max claim file-exists ci", "dispute max file-exists docs"]))
+        .finds(0, "record-revised");
+}
