@@ -102,6 +102,7 @@ pub(crate) fn snapshot(
     let mut docket = Docket { documents, gates, claims: Vec::new(), rejected: BTreeMap::new() };
     let judged = side_by_side(&Vec::from_iter(0..documents.len()), |&at| {
         let (document, _) = &documents[at];
+        // Not the docket's: a gate's cache cannot be shared between threads.
         let gate = Gate::new(document, subject);
         Vec::from_iter(document.candidates.iter().map(|candidate| gate.admit(candidate, at)))
     });
