@@ -188,6 +188,23 @@ fn a_huge_line_is_searched_whole_and_shown_clipped() {
     );
 }
 
+/// From 16 MiB on, plain UTF-8 is searched on every core.
+#[test]
+fn a_large_file_gets_the_answers_of_a_small_one() {
+    let folder = Folder::new();
+    let text = format!("café first\r\n{}café last", ("x".repeat(1022) + "\r\n").repeat(17_000));
+    let ending_in = |end: &[u8]| folder.write("f", [text.as_bytes(), end].concat());
+    let both = json!([{"line": 1, "text": "café first"}, {"line": 17_002, "text": "café last"}]);
+    for end in [&b"\r\n"[..], b"\r\nth\xe9\r\n"] {
+        let found = ending_in(end).verify("FOUND", &["file-contains", "f", "café"]);
+        assert_eq!(found["evidence"]["matches"], both);
+    }
+    folder.verify("FOUND", &["file-contains", "f", "thé"]);
+    ending_in(b"").verify("NOT_FOUND", &["file-contains", "f", "thé"]);
+    folder.verify("FOUND", &["file-contains", "f", "x\ncafé last"]);
+    ending_in(b"\0").verify("ERROR", &["file-contains", "f", "thé"]);
+}
+
 #[test]
 fn a_regex_that_backtracks_ends() {
     let folder = Folder::new();

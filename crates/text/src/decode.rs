@@ -166,6 +166,11 @@ impl Decoding {
     }
 }
 
+/// Whether `bytes` are UTF-8 with no NUL, which a reader changes only in its mark and line ends.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    simdutf8::basic::from_utf8(bytes).is_ok() && memchr::memchr(0, bytes).is_none()
+}
+
 /// From 2 KiB on, the C library copies with an instruction that on AMD's Zen 3 is twenty times slower
 /// for some distances between two buffers. A search keeps one distance through a whole file.
 fn append(mut text: &str, out: &mut String) {

@@ -12,7 +12,7 @@ pub mod save;
 pub mod token;
 
 pub use blank::{is_blank, trim_invisible};
-pub use decode::{Charsets, UNDECODED};
+pub use decode::{Charsets, UNDECODED, is_plain};
 pub use likeness::WordPairs;
 pub use reader::{Reader, read_file};
 

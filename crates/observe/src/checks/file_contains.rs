@@ -5,6 +5,7 @@ use verdict::words::{counted, quoted};
 
 use super::{at_least_one, search_file};
 use crate::observation::{Answer, Evidence, Observe};
+use crate::observer::Input;
 use crate::search::{Hits, Pattern};
 use crate::{Error, Observer};
 
@@ -21,10 +22,17 @@ impl Observe for FileContains {
         evidence.flag("word", self.word);
         let wanted = at_least_one("--max-matches", self.max_matches)?;
         let pattern = Pattern::new(&self.pattern, self.regex, self.word)?;
+        let mut skimmed = match observer.open(&self.path) {
+            Ok(Input::File(file)) => pattern.skim(&file, wanted),
+            Ok(Input::Memory(_)) | Err(_) => None,
+        };
 
         search_file(observer, &self.path, &self.pattern, evidence, |reader, evidence| {
-            let mut hits = Hits::up_to(wanted);
-            let searched = pattern.search(|text| reader.read_into(text), |hit| hits.push(hit));
+            let (hits, searched) = skimmed.take().map(|hits| (hits, Ok(()))).unwrap_or_else(|| {
+                let mut hits = Hits::up_to(wanted);
+                let searched = pattern.search(|text| reader.read_into(text), |hit| hits.push(hit));
+                (hits, searched)
+            });
             let answer = match (hits.len(), searched) {
                 // A match stands, even if a later line is beyond the regex engine.
                 (1.., Ok(()) | Err(Error::Unanswered(_))) => Answer::Found(format!(

@@ -21,6 +21,10 @@ impl Literal {
         Self { finder: Finder::new(&text.replace("\r\n", "\n")).into_owned(), word }
     }
 
+    pub(super) fn finder(&self) -> &Finder<'static> {
+        &self.finder
+    }
+
     pub(super) fn search(
         &self,
         mut read: impl FnMut(&mut String) -> Result<bool, text::Error>,

@@ -4,7 +4,9 @@ mod hit;
 mod literal;
 mod python;
 mod regex;
+mod skim;
 
+use std::fs::File;
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use self::hit::{Hit, Hits, WHOLE_LINE};
@@ -38,6 +40,14 @@ impl Pattern {
         match self {
             Self::Literal(literal) => Ok(literal.search(read, found)?),
             Self::Regex(regex) => regex.search(read, found),
+        }
+    }
+
+    /// The first `wanted` hits of [`Self::search`] in `file`, where there is a quicker way to them.
+    pub(crate) fn skim(&self, file: &File, wanted: u64) -> Option<Hits> {
+        match self {
+            Self::Literal(literal) => skim::search(literal, file, wanted),
+            Self::Regex(_) => None,
         }
     }
 }
