@@ -1,9 +1,10 @@
 //! Which font draws a character: ours, else one of the machine's, else for CJK the reader's own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use harfrust::Font;
+use harfrust::{Buffer, Direction, Font, ShapeOptions, ShapePlan, ShaperFont};
 use unicode_script::{Script, UnicodeScript};
 
 const REGULAR: usize = 0;
@@ -21,6 +22,8 @@ pub(super) struct Outlines {
     pub(super) font: Font,
     /// Else it is TrueType.
     pub(super) is_cff: bool,
+    /// Making a plan takes far longer than shaping a word by it.
+    plans: RefCell<HashMap<(Direction, Option<harfrust::Script>), ShapePlan>>,
 }
 
 /// One of Adobe's character collections, for which a PDF reader finds a font by itself.
@@ -66,7 +69,25 @@ impl Outlines {
         let sample =
             subsetter::subset((*bytes).as_ref(), index, &subsetter::GlyphRemapper::new()).ok()?;
         let name = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').collect();
-        Some(Self { name, bytes, index, font, is_cff: sample.starts_with(b"OTTO") })
+        let is_cff = sample.starts_with(b"OTTO");
+        Some(Self { name, bytes, index, font, is_cff, plans: RefCell::default() })
+    }
+
+    /// The glyphs of `text`, and their places.
+    pub(super) fn shape(&self, text: &str, is_leftwards: bool) -> Buffer {
+        let direction = if is_leftwards { Direction::RightToLeft } else { Direction::LeftToRight };
+        let mut buffer = Buffer::new();
+        buffer.push_str(text);
+        buffer.set_direction(direction);
+        buffer.guess_segment_properties();
+        let (script, mut plans) = (buffer.script(), self.plans.borrow_mut());
+        let plan = plans
+            .entry((direction, script))
+            .or_insert_with(|| ShapePlan::new(&self.font, direction, script, None, &[]));
+        let options = ShapeOptions::new().plan(Some(plan));
+        // It fails only on a buffer that is used, or that is not of the plan's kind.
+        let _ = harfrust::shape(&ShaperFont::new(&self.font), &mut buffer, options);
+        buffer
     }
 }
 

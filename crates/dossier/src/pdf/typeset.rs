@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use text::token::is_mark;
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_normalization::UnicodeNormalization;
@@ -138,16 +137,7 @@ fn shape(text: &str, face: &Face, level: Level) -> Vec<Glyph> {
             |c: char| Glyph { id: c as u16, text: c.into(), advance: 1000.0, offset: (0.0, 0.0) };
         return text.chars().map(square).collect();
     };
-    let mut buffer = Buffer::new();
-    buffer.push_str(text);
-    buffer.set_direction(if level.is_rtl() {
-        Direction::RightToLeft
-    } else {
-        Direction::LeftToRight
-    });
-    buffer.guess_segment_properties();
-    // It fails only on a buffer that is used or has no direction.
-    let _ = harfrust::shape(&ShaperFont::new(&outlines.font), &mut buffer, ShapeOptions::new());
+    let buffer = outlines.shape(text, level.is_rtl());
     let scaled = |length: i32| length as f32 * 1000.0 / f32::from(outlines.font.units_per_em());
     let clusters = BTreeSet::from_iter(buffer.glyph_infos().iter().map(|it| it.cluster as usize));
     let mut unspoken = clusters.clone();
