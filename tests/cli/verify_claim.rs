@@ -188,7 +188,7 @@ fn a_huge_line_is_searched_whole_and_shown_clipped() {
     );
 }
 
-/// From 16 MiB on, plain UTF-8 is searched on every core.
+/// From 16 MiB on, plain UTF-8 is searched on several cores.
 #[test]
 fn a_large_file_gets_the_answers_of_a_small_one() {
     let folder = Folder::new();

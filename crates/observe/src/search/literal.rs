@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use memchr::memmem::Finder;
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 
 use super::hit::{Hit, WHOLE_LINE};
 
@@ -65,8 +65,8 @@ impl Literal {
     }
 }
 
-fn count_lines(bytes: &[u8]) -> u64 {
-    memchr_iter(b'\n', bytes).count() as u64
+pub(super) fn count_lines(bytes: &[u8]) -> u64 {
+    bytecount::count(bytes, b'\n') as u64
 }
 
 fn hit(window: &str, line: u64, at: usize, length: usize) -> Hit {

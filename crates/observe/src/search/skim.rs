@@ -1,4 +1,4 @@
-//! Searches a large file for exact text on every core.
+//! Searches a large file for exact text on several cores.
 //!
 //! The cores only rule blocks out and count their lines. The lines of any other block go through
 //! the same reader and search as a small file's do, so a hit is made in one place.
@@ -6,28 +6,37 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::ops::{ControlFlow, Range};
+use std::{iter, thread};
 
-use memchr::{memchr_iter, memrchr};
+use memchr::memrchr;
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use text::{Charsets, Reader};
 
 use super::hit::{Hit, Hits};
-use super::literal::Literal;
+use super::literal::{Literal, count_lines};
 
 /// A smaller file is searched in about the time that threads take to start.
 const LARGE: u64 = 16 << 20;
+/// Each takes time to start and memory, whatever the file's size.
+const MOST_THREADS: usize = 8;
 /// Stays in a core's cache through the passes that are made over it.
 const BLOCK: usize = 128 << 10;
-/// So many blocks are skimmed at once, which is as far as a search reads past its last hit.
-const WAVE: u64 = 128;
+/// Blocks are skimmed in waves. Each is as long as all before it, within these bounds, so that the
+/// cores seldom wait for each other, and yet little is read past the last hit that is wanted.
+const SHORTEST_WAVE: u64 = 32;
+const LONGEST_WAVE: u64 = 4096;
 /// The most bytes of a character that follow its first.
 const TRAILING: usize = 3;
 
 /// `None` says nothing about the file, which must then be read from its start: it is small, is not
 /// plain UTF-8 or could not be read, or the text spans lines, whose ends may be saved in any way.
 pub(super) fn search(literal: &Literal, file: &File, wanted: u64) -> Option<Hits> {
-    let length = file.metadata().ok()?.len();
-    (length >= LARGE).then_some(Skim { literal, file, length, block: BLOCK })?.search(wanted)
+    let length = file.metadata().ok().map(|about| about.len()).filter(|&length| length >= LARGE)?;
+    let threads = thread::available_parallelism().ok()?.get().min(MOST_THREADS);
+    // The shared pool would panic where no thread may be started.
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
+    pool.install(|| Skim { literal, file, length, block: BLOCK }.search(wanted))
 }
 
 struct Skim<'a> {
@@ -76,10 +85,13 @@ impl Skim<'_> {
 
     fn blocks(&self) -> impl Iterator<Item = Option<Block>> {
         let count = self.length.div_ceil(self.block as u64);
-        (0..count.div_ceil(WAVE)).flat_map(move |wave| {
-            let numbers = (wave * WAVE..count.min((wave + 1) * WAVE)).collect::<Vec<_>>();
+        let wave_from = move |first: u64| {
+            (first < count)
+                .then(|| first..count.min(first + first.clamp(SHORTEST_WAVE, LONGEST_WAVE)))
+        };
+        iter::successors(wave_from(0), move |wave| wave_from(wave.end)).flat_map(|wave| {
             let skim = |bytes: &mut Vec<u8>, number| self.skim(number * self.block as u64, bytes);
-            numbers.into_par_iter().map_init(Vec::new, skim).collect::<Vec<_>>()
+            wave.into_par_iter().map_init(Vec::new, skim).collect::<Vec<_>>()
         })
     }
 
@@ -98,7 +110,7 @@ impl Skim<'_> {
         let first = if start == 0 { 0 } else { character_from(0) };
         text::is_plain(&bytes[first..character_from(own.len())]).then(|| Block {
             is_suspect: self.literal.finder().find(bytes).is_some(),
-            line_ends: memchr_iter(b'\n', own).count() as u64,
+            line_ends: count_lines(own),
             last_end: memrchr(b'\n', own).map(|at| start + at as u64),
         })
     }

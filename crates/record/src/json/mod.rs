@@ -1,13 +1,13 @@
 //! Strict JSON: reading a document, and placing problems in its text.
 
+mod repeats;
 mod syntax;
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use verdict::words::quoted;
 use verdict::{Finding, Level, Rule, Source};
 
 pub use self::syntax::{parse, with_whole_characters};
@@ -48,15 +48,14 @@ pub fn steps(pointer: &str) -> impl Iterator<Item = String> {
 #[derive(Debug)]
 pub struct Outline<'a> {
     source: &'a Source<'a>,
-    root: Option<ast::Value<'a>>,
+    /// Built for the first finding, since most documents have none.
+    root: OnceCell<Option<ast::Value<'a>>>,
 }
 
 impl<'a> Outline<'a> {
     /// `source` must have passed [`parse`], which is what bounds its depth.
     pub fn of(source: &'a Source<'a>) -> Self {
-        let parsed =
-            jsonc_parser::parse_to_ast(source.text, &Default::default(), &Default::default());
-        Self { source, root: parsed.ok().and_then(|parsed| parsed.value) }
+        Self { source, root: OnceCell::new() }
     }
 
     /// Findings for `problems`, in the order of the text.
@@ -72,7 +71,10 @@ impl<'a> Outline<'a> {
 
     /// A finding under `rule` at each repetition of a key.
     pub fn repeated_keys(&self, rule: &'static Rule) -> Vec<Finding> {
-        let Some(root) = &self.root else {
+        if repeats::has_none(self.source.text) {
+            return Vec::new();
+        }
+        let Some(root) = self.root() else {
             let message = "the keys could not be checked for repeats";
             return vec![Finding::in_file(
                 &verdict::rule::MALFORMED_INPUT,
@@ -81,14 +83,14 @@ impl<'a> Outline<'a> {
             )];
         };
         let mut repeats = Vec::new();
-        find_repeats(root, "", &mut repeats);
+        repeats::find(root, "", &mut repeats);
         self.findings(repeats.into_iter().map(|(range, problem)| (range, rule, problem)).collect())
     }
 
     /// The member at `pointer` with its key, or the nearest ancestor that exists. Of repeated keys
     /// the last counts, as it does in the parsed value.
     pub fn range(&self, pointer: &str) -> Range<usize> {
-        let Some(mut node) = self.root.as_ref() else { return 0..0 };
+        let Some(mut node) = self.root() else { return 0..0 };
         let mut range = node.range();
         for step in steps(pointer) {
             let child = match node {
@@ -110,6 +112,13 @@ impl<'a> Outline<'a> {
         range.start..range.end
     }
 
+    fn root(&self) -> Option<&ast::Value<'a>> {
+        let parse = || {
+            jsonc_parser::parse_to_ast(self.source.text, &Default::default(), &Default::default())
+        };
+        self.root.get_or_init(|| parse().ok()?.value).as_ref()
+    }
+
     fn findings(&self, mut placed: Vec<(Range<usize>, &'static Rule, Problem)>) -> Vec<Finding> {
         placed.sort_by_key(|(range, ..)| range.start);
         let finding = |(range, rule, Problem { pointer, message })| Finding {
@@ -117,33 +126,5 @@ impl<'a> Outline<'a> {
             ..self.source.finding(rule, range, message)
         };
         placed.into_iter().map(finding).collect()
-    }
-}
-
-fn find_repeats(node: &ast::Value<'_>, pointer: &str, repeats: &mut Vec<(Range<usize>, Problem)>) {
-    let nests =
-        |value: &ast::Value<'_>| matches!(value, ast::Value::Object(_) | ast::Value::Array(_));
-    match node {
-        ast::Value::Object(object) => {
-            let mut seen = HashSet::new();
-            for member in &object.properties {
-                let (key, at) = (member.name.as_str(), member.name.range());
-                if !seen.insert(key) {
-                    let message = format!("the key {} is repeated", quoted(key));
-                    repeats.push((at.start..at.end, Problem::new(join(pointer, key), message)));
-                }
-                if nests(&member.value) {
-                    find_repeats(&member.value, &join(pointer, key), repeats);
-                }
-            }
-        }
-        ast::Value::Array(array) => {
-            for (index, element) in
-                array.elements.iter().enumerate().filter(|(_, element)| nests(element))
-            {
-                find_repeats(element, &format!("{pointer}/{index}"), repeats);
-            }
-        }
-        _ => {}
     }
 }

@@ -3,12 +3,13 @@
 use std::io;
 
 use dossier::Request;
+use mcp::Reply;
 use serde_json::Value;
 
 use super::super::context;
 use super::super::dossier::verbs::{self, Compare, Office, Refresh, Verb, Watch, Which};
 use super::arguments::Arguments;
-use super::tools::{Line, Means, Reply, Tool, parse};
+use super::tools::{Line, Means, Tool, parse};
 
 const REPLY: &str = include_str!("../../../../../schema/dossier-reply.schema.json");
 

@@ -3,12 +3,13 @@
 use std::io;
 
 use ledger::Ledger;
+use mcp::Reply;
 use serde_json::Value;
 
 use super::super::answer::Answer;
 use super::super::ledger::Telling;
 use super::arguments::Arguments;
-use super::tools::{Line, Means, Reply, Tool, parse};
+use super::tools::{Line, Means, Tool, parse};
 
 const REPLY: &str = include_str!("../../../../../schema/ledger-reply.schema.json");
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 use gate::audit::{self, Options};
 use gate::write::{self, Receipt};
+use mcp::Reply;
 use record::check::Check;
 use serde_json::Value;
 use time::OffsetDateTime;
@@ -26,11 +27,6 @@ pub(super) struct Tool {
     /// It neither writes nor runs a command.
     pub(super) is_read_only: bool,
     pub(super) run: fn(&Arguments, &Value, Means<'_>) -> io::Result<Reply>,
-}
-
-pub(super) struct Reply {
-    pub(super) text: Vec<u8>,
-    pub(super) json: Option<Value>,
 }
 
 impl From<Answer> for Reply {
