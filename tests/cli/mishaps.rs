@@ -1,4 +1,5 @@
-//! A closed pipe, a full disk, a read-only folder and an interrupt: none gives a pass or damages a record.
+//! A closed pipe, a full disk, a read-only folder, an interrupt and a want of threads: none gives a
+//! false pass or damages a record.
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -138,4 +139,31 @@ fn an_interrupted_batch_is_no_success_and_what_it_wrote_holds() {
     folder.onrecord("check --strict").exits(0);
     folder.onrecord("add --id z One file-contains a.txt one").exits(0);
     assert!(folder.files(".evidence").iter().all(|file| file.ends_with(".json")));
+}
+
+#[test]
+fn the_verdict_is_the_same_where_threads_are_scarce() {
+    // No thread gets such a stack, and 512 threads do not fit in a gibibyte.
+    for scarcity in [
+        "export RUST_MIN_STACK=1000000000000000000",
+        "ulimit -v 1048576; export RAYON_NUM_THREADS=512",
+    ] {
+        let folder = folder();
+        folder.write("order.txt", ORDER).write("large", "x\n".repeat(8 << 20) + "end");
+        folder.write("a.jsonl", folder.record("a").to_string() + "\n");
+        for (line, exit) in [
+            ("verify-claim file-contains large end", 0),
+            ("verify-claim tree-contains .evidence absent", 1),
+            ("check-evidence-record .evidence", 0),
+            ("check-evidence-record a.jsonl", 0),
+            ("onrecord check", 1),
+            ("onrecord guard scan order.txt", 1),
+            ("onrecord add Two file-contains a.txt two", 0),
+        ] {
+            let (name, words) = line.split_once(' ').unwrap();
+            let mut command = folder.program("sh");
+            command.args(["-c", &format!(r#"{scarcity}; exec "$0" {words}"#)]).arg(binary(name));
+            Run::of(&mut Command::from_std(command)).exits(exit);
+        }
+    }
 }

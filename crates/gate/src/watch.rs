@@ -59,7 +59,7 @@ impl<'w> Watcher<'w> {
                 .map(|digest| (file.clone(), digest))
                 .map_err(|error| Error::at(file, error))
         };
-        let digests: Vec<_> = unread.map(read).collect::<Result<_, _>>()?;
+        let digests: Vec<_> = cores::share(|| unread.map(read).collect::<Result<_, _>>())?;
         self.digests.extend(digests);
         let mut listing: Vec<_> = files
             .iter()

@@ -139,9 +139,8 @@ pub fn scan(
         )
     };
     let files = files(named, &mut report);
-    for ((findings, scanned), (source, _)) in
-        files.par_iter().map(one).collect::<Vec<_>>().into_iter().zip(&files)
-    {
+    let results: Vec<_> = cores::share(|| files.par_iter().map(one).collect());
+    for ((findings, scanned), (source, _)) in results.into_iter().zip(&files) {
         report.add_file(shown(source));
         report.add(findings);
         all.extend(scanned);

@@ -101,9 +101,11 @@ fn try_check(
         .par_iter()
         .map(|stored| (stored, true))
         .chain(others.par_iter().map(|stored| (stored, false)));
-    let mut cases: Vec<_> = stored
-        .map(|(stored, selected)| Case::new(stored, selected, history.as_ref(), workspace))
-        .collect();
+    let mut cases: Vec<_> = cores::share(|| {
+        stored
+            .map(|(stored, selected)| Case::new(stored, selected, history.as_ref(), workspace))
+            .collect()
+    });
     let links = Links::of(&cases);
     for cited in prose.iter().flat_map(|prose| prose.cited_ids()).filter_map(|id| links.named(id)) {
         cases[cited].selected = true;
@@ -163,7 +165,7 @@ pub(crate) fn examine(
     let workspace = rechecker.workspace;
     let needed = links.needed((0..cases.len()).filter(|&index| cases[index].selected).collect());
     looking::observe(cases, &needed, rechecker);
-    cases.par_iter_mut().zip(&needed).filter(|(_, needed)| **needed).for_each(|(case, _)| {
+    let judge_one = |case: &mut Case<'_>| {
         let Some(record) = &case.record else { return };
         let mut problems = Problems::new();
         if record.retracted.is_none() {
@@ -185,7 +187,9 @@ pub(crate) fn examine(
                 case.findings.iter_mut().filter(|finding| items::is_staleness(finding.rule));
             stale.for_each(|finding| finding.relevelled = Some(Level::Warning));
         }
-    });
+    };
+    let wanted = cases.par_iter_mut().zip(&needed).filter(|(_, needed)| **needed);
+    cores::share(|| wanted.for_each(|(case, _)| judge_one(case)));
     needed
 }
 

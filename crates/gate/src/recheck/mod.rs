@@ -130,7 +130,7 @@ impl Rechecker<'_> {
             };
             indices.iter().map(answer).collect::<Vec<_>>()
         };
-        let mut results: Vec<_> = others.par_iter().flat_map_iter(run).collect();
+        let mut results: Vec<_> = cores::share(|| others.par_iter().flat_map_iter(run).collect());
         results.extend(commands.iter().flat_map(run));
         results.sort_unstable_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()

@@ -102,7 +102,9 @@ impl Store {
         found.sort();
         let read = |path: &PathBuf| Ok(Stored::split(&shown(path), files::read(path)?));
         let mut records = Vec::new();
-        for result in found.par_iter().map(read).collect::<Vec<Result<_, Box<Finding>>>>() {
+        let results: Vec<Result<_, Box<Finding>>> =
+            cores::share(|| found.par_iter().map(read).collect());
+        for result in results {
             match result {
                 Ok(more) => records.extend(more),
                 Err(finding) => unread.add(vec![*finding]),
@@ -117,7 +119,7 @@ impl Store {
 
     /// The one record with this id.
     pub fn find(&self, id: &str, workspace: &Workspace) -> Result<(&Stored, Record<'_>), Error> {
-        let ids: Vec<_> = self.records.par_iter().map(Stored::id).collect();
+        let ids: Vec<_> = cores::share(|| self.records.par_iter().map(Stored::id).collect());
         let mut named = self
             .records
             .iter()

@@ -28,7 +28,7 @@ impl Index {
             )),
             None => Some((stored.id()?, None)),
         };
-        Self(store.records.par_iter().filter_map(entry).collect())
+        Self(cores::share(|| store.records.par_iter().filter_map(entry).collect()))
     }
 
     /// The id for a new record. Another claim with the same first words gets a digest after them.

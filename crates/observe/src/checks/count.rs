@@ -88,9 +88,8 @@ impl Observe for Count {
             tree::search(file, (&pattern, wanted), add).map(|()| lines)
         };
         let (mut searched, mut actual) = (0, 0);
-        for (file, result) in
-            files.iter().zip(files.par_iter().map(count).collect::<Vec<Result<u64, _>>>())
-        {
+        let results: Vec<Result<u64, _>> = cores::share(|| files.par_iter().map(count).collect());
+        for (file, result) in files.iter().zip(results) {
             match result {
                 Ok(lines) => {
                     (searched, actual) = (searched + 1, actual + lines);

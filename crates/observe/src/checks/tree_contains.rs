@@ -47,8 +47,8 @@ impl Observe for TreeContains {
             tree::search(file, query, stop).map(|()| any)
         };
         let (mut searched, mut matching) = (0, Vec::new());
-        for (file, result) in files.iter().zip(files.par_iter().map(has_match).collect::<Vec<_>>())
-        {
+        let results: Vec<_> = cores::share(|| files.par_iter().map(has_match).collect());
+        for (file, result) in files.iter().zip(results) {
             searched += usize::from(result.is_ok());
             match result {
                 Ok(any) => matching.extend(any.then_some(file)),

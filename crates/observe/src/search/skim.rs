@@ -5,11 +5,10 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
+use std::iter;
 use std::ops::{ControlFlow, Range};
-use std::{iter, thread};
 
 use memchr::memrchr;
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use text::{Charsets, Reader};
 
@@ -18,8 +17,6 @@ use super::literal::{Literal, count_lines};
 
 /// A smaller file is searched in about the time that threads take to start.
 const LARGE: u64 = 16 << 20;
-/// Each takes time to start and memory, whatever the file's size.
-const MOST_THREADS: usize = 8;
 /// Stays in a core's cache through the passes that are made over it.
 const BLOCK: usize = 128 << 10;
 /// Blocks are skimmed in waves. Each is as long as all before it, within these bounds, so that the
@@ -33,10 +30,7 @@ const TRAILING: usize = 3;
 /// plain UTF-8 or could not be read, or the text spans lines, whose ends may be saved in any way.
 pub(super) fn search(literal: &Literal, file: &File, wanted: u64) -> Option<Hits> {
     let length = file.metadata().ok().map(|about| about.len()).filter(|&length| length >= LARGE)?;
-    let threads = thread::available_parallelism().ok()?.get().min(MOST_THREADS);
-    // The shared pool would panic where no thread may be started.
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-    pool.install(|| Skim { literal, file, length, block: BLOCK }.search(wanted))
+    cores::share(|| Skim { literal, file, length, block: BLOCK }.search(wanted))
 }
 
 struct Skim<'a> {

@@ -22,7 +22,8 @@ pub(super) fn check(
         Ok(batch) => batch.check(judge, file),
         Err(finding) => Report::of(vec![*finding]),
     };
-    let mut report = batches.par_bridge().map(check).reduce(Report::default, Report::merge);
+    let mut report =
+        cores::share(|| batches.par_bridge().map(check).reduce(Report::default, Report::merge));
     if report.tally().total() == 0 {
         report.note(Finding::in_file(&NO_RECORDS, file, "no records: the file is empty"));
     }

@@ -61,7 +61,8 @@ pub fn check_paths(judge: &dyn Judge, paths: &[PathBuf]) -> (Report, Layout) {
     let (single, other): (Vec<_>, Vec<_>) =
         files.iter().partition(|path| Layout::by_name(path) == Some(Layout::One));
     let check = |path: &&PathBuf| check_file(judge, path).0;
-    let report = report.merge(single.par_iter().map(check).reduce(Report::default, Report::merge));
+    let singles = || single.par_iter().map(check).reduce(Report::default, Report::merge);
+    let report = report.merge(cores::share(singles));
     (other.iter().map(check).fold(report, Report::merge), Layout::Many)
 }
 
