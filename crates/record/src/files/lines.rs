@@ -86,7 +86,7 @@ impl<R: Read> Iterator for Batches<'_, R> {
         };
         let batch =
             Batch { first_line: self.next_line, text: std::mem::replace(&mut self.pending, rest) };
-        self.next_line += memchr::memchr_iter(b'\n', batch.text.as_bytes()).count() as u64;
+        self.next_line += bytecount::count(batch.text.as_bytes(), b'\n') as u64;
         Some(Ok(batch))
     }
 }

@@ -48,8 +48,11 @@ fn walk(folder: &Path, refusal: Refusal<'_>, files: &mut Vec<PathBuf>, report: &
     let mut refused = Vec::new();
     let is_entered = |entry: &DirEntry| {
         let (path, before) = (entry.path(), refused.len());
-        let is_wanted = !holds_no_records(path)
-            && (entry.file_type().is_dir() || Layout::by_name(path).is_some());
+        let is_wanted = if entry.file_type().is_dir() {
+            !holds_no_records(path)
+        } else {
+            Layout::by_name(path).is_some()
+        };
         refused.extend((is_wanted && entry.path_is_symlink()).then(|| refusal(path)).flatten());
         entry.depth() == 0 || (is_wanted && refused.len() == before)
     };
