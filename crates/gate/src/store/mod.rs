@@ -99,7 +99,7 @@ impl Store {
             escapes.then(|| Finding::in_file(&UNREADABLE_INPUT, path, "it leads out of the root"))
         };
         let (mut found, mut unread) = files::record_files(paths, &refusal);
-        found.sort();
+        cores::share(|| found.par_sort_unstable());
         let read = |path: &PathBuf| Ok(Stored::split(&shown(path), files::read(path)?));
         let mut records = Vec::new();
         let results: Vec<Result<_, Box<Finding>>> =

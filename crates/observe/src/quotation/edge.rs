@@ -121,6 +121,9 @@ fn begins_number(text: &str) -> bool {
 
 /// `text` without invisible characters or full-width forms, and with words that are broken over lines put together.
 pub(super) fn as_read(mut text: &str) -> String {
+    if text.is_ascii() && !text.contains('-') {
+        return text.to_owned();
+    }
     let mut read = String::new();
     while !text.is_empty() {
         let (glyphs, rest) = text.split_at(text.find(gap::holds).unwrap_or(text.len()));
