@@ -1,7 +1,7 @@
 //! The threads that work is spread over.
 //!
-//! Rayon's own pool starts a thread for every core, and panics if the system refuses one. So every
-//! parallel iterator runs within [`share`].
+//! Rayon's own pool starts a thread for every core, and panics if the system refuses one. So a
+//! parallel iterator runs within [`share`], unless its caller sizes a pool for it.
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 

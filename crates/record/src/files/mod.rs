@@ -1,4 +1,4 @@
-//! Checks the records in files, folders and standard input, on every core.
+//! Checks the records in files, folders and standard input, on several cores.
 
 mod lines;
 mod walk;
