@@ -123,7 +123,8 @@ fn text_is_found_wherever_a_file_of_a_tree_holds_it() {
 fn what_cannot_be_read_is_named_and_can_be_left_out() {
     for (name, bytes, cause) in [
         ("a.xz", b"\xfd7zXZ\0\0\x04".to_vec(), "compressed with xz"),
-        ("a.xlsx", zip("xl/workbook.xml", b"<a/>"), "an office file"),
+        ("a.xlsx", zip("xl/workbook.xml", b"<a/>"), "lacks sheets"),
+        ("a.pages", zip("Index/Document.iwa", b"\0"), "Apple Pages"),
         ("a.gz", gzip(b"cut short")[..14].to_vec(), "could not be unpacked"),
         ("a.txt", b"\xff\xfe\0\0a\0\0\0".to_vec(), "UTF-32"),
         ("a.csv", POINTER.into(), "Git LFS pointer"),

@@ -10,6 +10,7 @@ mod audit_gate;
 mod base;
 mod code;
 mod dependency;
+mod documents;
 mod dossier;
 mod extraction;
 #[cfg(unix)]
@@ -36,6 +37,7 @@ mod meaning;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod model;
+mod ocr;
 mod options;
 mod own_schema;
 mod plugin;

@@ -86,7 +86,8 @@ fn yaml_is_version_1_2_with_merge_keys() {
 fn a_file_with_no_one_answer_is_an_error() {
     for (name, text) in [
         ("a.json", r#"{"a": 1, "a": 1}"#),
-        ("a.json", r#"{"a": 1,}"#),
+        ("a.json", r#"{"a": 1 "b": 2}"#),
+        ("a.json", "{a: 1}"),
         ("a.yml", "a: 1\n'a': 2\n"),
         ("a.yml", "a: 1\n---\na: 2\n"),
         ("a.yml", "a: [1"),
@@ -94,6 +95,12 @@ fn a_file_with_no_one_answer_is_an_error() {
         ("a.yml", ""),
         ("a.toml", "a = 1\na = 1\n"),
         ("notes", "just words"),
+        (".env", "a=1\na=2\n"),
+        (".env", "a=\"1\n"),
+        (".env", "a='1'0"),
+        ("a.ini", "a=1\n[b"),
+        ("a.xml", "<a>1"),
+        ("Pipfile", "a = 1\nb = \""),
     ] {
         Folder::new().write(name, text).verify("ERROR", &["value", name, "/a", "1"]);
     }
@@ -102,4 +109,65 @@ fn a_file_with_no_one_answer_is_an_error() {
             .write("a.json", r#"{"a": 1}"#)
             .verify("ERROR", &["value", "a.json", pointer, "1"]);
     }
+}
+
+#[test]
+fn each_format_is_read_as_its_programs_read_it() {
+    let setup = "[options]\nversion = 1.10\nneeds =\n    a ; os == 'nt'\n    b\nflag\n[other]\n[options]\nname: shop\n";
+    let env = "# ours\nexport A=1.10 # pinned\nB=\"x\\n#y\nz\" # two lines\nC='${HOME}'\nD=a#b\n";
+    let pom = "<p xmlns='u'><v>1.10</v><d\n a:id='x &amp; y'\n>one</d><e/><d>two</d></p>";
+    for (name, text, pointer, value, line) in [
+        ("tsconfig.json", "{\n// ours\n\"a\": [1, /* so */ 2,],}", "/a/1", "2", 3),
+        (".eslintrc", "// ours\n{\"a\": true}", "/a", "true", 2),
+        ("a.json5", "{a: 'it\\'s', b: -0x1F,\nc: .5}", "/b", "-31", 1),
+        ("a.json5", "{a: 'it\\'s', b: -0x1F,\nc: .5}", "/c", "0.5", 2),
+        ("k.yaml", "---\nkind: A\n---\n# empty\n---\nkind: B\n", "/1/kind", "B", 6),
+        ("setup.cfg", setup, "/options/needs", "a ; os == 'nt'\nb", 3),
+        ("setup.cfg", setup, "/options/name", "shop", 9),
+        ("tox.ini", setup, "/options/flag", "", 6),
+        ("php.ini", "[PHP]\nlimit = \"128M\" ; ours\n  other = On ; too\n", "/PHP/other", "On", 3),
+        (
+            ".gitmodules",
+            "[submodule \"a\"]\n\tpath = a\n\turl = b\n",
+            "/submodule \"a\"/url",
+            "b",
+            3,
+        ),
+        (".npmrc", "@a:registry=https://r.example/\n", "/@a:registry", "https://r.example/", 1),
+        ("a.service", "[Service]\nExecStart=a \\\n  b\n", "/Service/ExecStart", "a b", 2),
+        (".env.local", env, "/B", "x\n#y\nz", 3),
+        ("prod.env", env, "/C", "${HOME}", 5),
+        (".env", env, "/D", "a#b", 6),
+        ("a.properties", "! ours\na.b : caf\\u00e9 \\\n  noir\n", "/a.b", "café noir", 2),
+        ("a.csproj", pom, "/p/d/1", "two", 3),
+        ("a.xml", pom, "/p/d/0/@id", "x & y", 2),
+        ("a.xml", pom, "/p/v/0", "1.10", 1),
+    ] {
+        let folder = Folder::new();
+        let found =
+            folder.write(name, text).verify("FOUND", &["value", "--", name, pointer, value]);
+        assert_eq!(found["evidence"]["line"], line, "{name} {pointer}");
+    }
+    for (name, text, pointer) in [
+        ("setup.cfg", setup, "/options/version"),
+        (".env", env, "/A"),
+        ("app.conf", "a=1.10\n", "/a"),
+        ("gradle.properties", "a=1.10\n", "/a"),
+        ("pom.xml", pom, "/p/v"),
+    ] {
+        let folder = Folder::new();
+        for form in crate::support::saved_forms(text) {
+            folder.write(name, form).verify("FOUND", &["value", name, pointer, "1.10"]);
+        }
+        folder.verify("NOT_FOUND", &["value", name, pointer, "1.1"]);
+    }
+    let folder = Folder::new();
+    folder.write("a.xml", pom).verify("FOUND", &["value", "a.xml", "/p/d", "two", "--contains"]);
+    folder
+        .run("verify-claim", &["value", "a.xml", "/p/d/@id", "x"])
+        .exits(2)
+        .says("put an index after it");
+    folder
+        .write("a.properties", b"a=caf\xe9")
+        .verify("FOUND", &["value", "a.properties", "/a", "café"]);
 }

@@ -5,10 +5,12 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Rig, data, milliseconds};
+use super::{Rig, data, documents, milliseconds};
 use crate::Result;
 
 /// 1 GiB of address space, and ten seconds.
@@ -32,6 +34,10 @@ const EXCESSES: &[Excess] = &[
             "a.jsonl",
             "a.yaml",
             "a.toml",
+            "a.ini",
+            "a.xml",
+            "a.mbox",
+            "a.ipynb",
             "a.html",
             "a.md",
             ".evidence/a.json",
@@ -45,6 +51,10 @@ const EXCESSES: &[Excess] = &[
             "verify-claim value a.json /a 1",
             "verify-claim value a.yaml /a 1",
             "verify-claim value a.toml /a 1",
+            "verify-claim value a.ini /a 1",
+            "verify-claim value a.xml /a 1",
+            "verify-claim quote a.mbox 'Pools hold 20.'",
+            "verify-claim quote a.ipynb 'Pools hold 20.'",
             "verify-claim quote a.html 'Pools hold 20.'",
             "verify-claim file-contains a.md 'b+c' --regex",
             "onrecord check",
@@ -109,17 +119,88 @@ const EXCESSES: &[Excess] = &[
     Excess {
         name: "A DOCX that unpacks to 1.2 GB",
         files: &["a.docx"],
-        make: |file| {
-            let mut archive = ZipWriter::new(File::create(file)?);
-            archive.start_file(
-                "word/document.xml",
-                SimpleFileOptions::default().compression_level(Some(1)),
-            )?;
-            repeated(&mut archive, 1200)?;
-            Ok(archive.finish().map(drop)?)
-        },
+        make: |file| bomb(file, "", "word/document.xml"),
         commands: &["verify-claim quote a.docx 'Pools hold 20.'", "onrecord guard scan a.docx"],
         says: "64 MiB",
+    },
+    Excess {
+        name: "An XLSX that unpacks to 1.2 GB",
+        files: &["a.xlsx"],
+        make: |file| bomb(file, "", "xl/workbook.xml"),
+        commands: &["verify-claim quote a.xlsx 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "A PPTX that unpacks to 1.2 GB",
+        files: &["a.pptx"],
+        make: |file| bomb(file, "", "ppt/presentation.xml"),
+        commands: &["verify-claim quote a.pptx 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "An ODT that unpacks to 1.2 GB",
+        files: &["a.odt"],
+        make: |file| bomb(file, "application/vnd.oasis.opendocument.text", "content.xml"),
+        commands: &["verify-claim quote a.odt 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "An EPUB that unpacks to 1.2 GB",
+        files: &["a.epub"],
+        make: |file| bomb(file, "application/epub+zip", "META-INF/container.xml"),
+        commands: &["verify-claim quote a.epub 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "gzip that unpacks to 1.2 GB",
+        files: &["t/a.txt.gz"],
+        make: |file| {
+            let mut packer = GzEncoder::new(File::create(file)?, Compression::fast());
+            repeated(&mut packer, 1200)?;
+            Ok(packer.finish().map(drop)?)
+        },
+        commands: &[
+            "verify-claim quote t/a.txt.gz 'Pools hold 20.'",
+            "verify-claim tree-contains t pool",
+        ],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "An XLSX with one text of 1 MB in 100,000 cells",
+        files: &["a.xlsx"],
+        make: |file| {
+            let text = format!("<si><t>{}</t></si>", "a".repeat(1_000_000));
+            data::write(file, documents::workbook(&"<c t='s'><v>0</v></c>".repeat(100_000), &text)?)
+        },
+        commands: &["verify-claim quote a.xlsx 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "An ODS that repeats one cell 16,000,000,000 times",
+        files: &["a.ods"],
+        make: |file| {
+            let cell = "<table-cell number-columns-repeated='16000'><p>a</p></table-cell>";
+            let sheet = format!(
+                "<table><table-row number-rows-repeated='1000000'>{cell}</table-row></table>"
+            );
+            data::write(file, documents::opendocument("spreadsheet", sheet)?)
+        },
+        commands: &["verify-claim quote a.ods 'Pools hold 20.'"],
+        says: "64 MiB",
+    },
+    Excess {
+        name: "RTF nested 1,000,000 deep",
+        files: &["a.rtf"],
+        make: |file| data::write(file, format!(r"{{\rtf1{}", "{".repeat(1_000_000))),
+        commands: &["verify-claim quote a.rtf 'Pools hold 20.'"],
+        says: "1000",
+    },
+    Excess {
+        name: "An e-mail of 50,000,000 lines",
+        files: &["a.eml"],
+        make: |file| data::write(file, format!("From: a\n{}", "\n".repeat(50_000_000))),
+        commands: &["verify-claim quote a.eml 'Pools hold 20.'"],
+        says: "2000000",
     },
     Excess {
         name: "A PDF of 20,000 pages",
@@ -147,6 +228,17 @@ const EXCESSES: &[Excess] = &[
         says: "10 MiB",
     },
 ];
+
+/// An archive whose `part` unpacks to 1.2 GB.
+fn bomb(file: &Path, media_type: &str, part: &str) -> Result {
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+    let mut archive = ZipWriter::new(File::create(file)?);
+    archive.start_file("mimetype", options)?;
+    archive.write_all(media_type.as_bytes())?;
+    archive.start_file(part, options)?;
+    repeated(&mut archive, 1200)?;
+    Ok(archive.finish().map(drop)?)
+}
 
 fn repeated(out: &mut impl Write, megabytes: usize) -> Result {
     let block = vec![b'a'; 1_000_000];

@@ -3,6 +3,7 @@
 //! It needs Linux, with GNU `time` and `timeout`.
 
 mod data;
+mod documents;
 mod dossier;
 mod growth;
 mod limits;

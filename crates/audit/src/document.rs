@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use diagnostics::Source;
-use document::Labels;
+use document::formats::{self, HTML, PLAIN, gzip, notebook};
+use document::{Labels, Unit};
 use prose::{Prose, markdown, plain};
 use system::sandbox::slashed;
 
@@ -43,17 +44,31 @@ impl Document {
             return Ok(Self::new(file, text::decode(&bytes, None)?.0, plain::read));
         }
         let read = document::Document::read(&bytes, &Labels::named(&name))?;
-        if read.format.is_typed {
+        let drawn_out = |text, read| Ok(Self { is_editable: false, ..Self::new(file, text, read) });
+        if [&PLAIN, &formats::MARKDOWN].contains(&read.format)
+            && !bytes.starts_with(gzip::SIGNATURE)
+        {
             return Ok(Self::new(file, read.text, plain::read));
+        } else if *read.format == notebook::FORMAT {
+            read.visible()?;
+            return Ok(Self {
+                is_editable: false,
+                ..Self::of_markdown(file, notebook::markdown(&read))
+            });
+        } else if read.format.unit == Unit::Line && read.format.is_typed {
+            return drawn_out(read.one_shown_line_per_place()?, plain::read);
+        } else if *read.format != HTML {
+            // A finding's line is then the page, the paragraph or the slide.
+            return drawn_out(read.one_shown_line_per_place()?, plain::read_lines);
         }
-        // A finding's line is then the page or the paragraph.
+        // A page's lines may end anywhere in a sentence.
         let mut lines = Vec::<String>::new();
         for passage in read.passages()? {
             let index = passage.location.number.saturating_sub(1) as usize;
             lines.resize(lines.len().max(index + 1), String::new());
             lines[index] += &(text::collapse_spaces(&passage.text) + " ");
         }
-        Ok(Self { is_editable: false, ..Self::new(file, lines.join("\n"), plain::read_lines) })
+        drawn_out(lines.join("\n"), plain::read_lines)
     }
 
     pub fn of_markdown(file: &Path, text: String) -> Self {

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use diagnostics::wording::counted;
+use document::formats::email;
 use document::formats::plain::decode_entities;
-use document::{Document, Labels, Passage, View};
+use document::ocr::Language;
+use document::{Document, Gap, Labels, Passage, View};
 use text::Syntax;
 
 use crate::quotation::{MAX_PLACES, Miss, Occurrence, Quotation, Skeleton};
@@ -20,8 +22,10 @@ pub(crate) enum Fault {
     NoWords,
     #[error("a fragment occurs more than the limit of {MAX_PLACES} times; quote more of it")]
     TooCommon,
-    #[error("not found, but {} could not be read as text, such as page {first}", counted(*.count, "page"))]
+    #[error("not found, but {} could not be read as text, such as page {first}; --ocr may read it", counted(*.count, "page"))]
     UnreadPages { count: u64, first: u64 },
+    #[error("not found, but {0}")]
+    Gap(Gap),
 }
 
 #[derive(Debug)]
@@ -74,10 +78,8 @@ impl LoadedDocument {
     /// Gives at most `limit` places.
     pub(crate) fn search<'a>(&'a self, text: &'a str, limit: usize) -> Result<Search<'a>, Error> {
         let as_typed = parse(text)?;
-        // In plain text entities stand for their characters, in the quotation too.
-        let decoded = decode_entities(text);
-        let decoded =
-            Quotation::new(&decoded).filter(|_| decoded != text && self.document.format.is_typed);
+        let decoded = self.as_shown(text);
+        let decoded = Quotation::new(&decoded).filter(|_| decoded != text);
         let mut miss = None;
         for (view, skeleton) in self.document.views()?.zip(&self.skeletons) {
             let skeleton = skeleton.get_or_init(|| Skeleton::in_syntax(&view.text, self.syntax));
@@ -103,11 +105,21 @@ impl LoadedDocument {
         }
     }
 
+    /// A quotation that was copied from the file's own text, as a reader would see it.
+    fn as_shown(&self, quotation: &str) -> String {
+        let format = self.document.format;
+        let text = if format.is_typed { decode_entities(quotation) } else { quotation.to_owned() };
+        if email::is_mail(format) { email::without_marks(&text) } else { text }
+    }
+
     /// A miss is an absence only if all of the document was read, and rightly.
     pub(crate) fn confirm_absence(&self, quotation: &str) -> Result<(), Error> {
-        let Document { unread_pages, encoding, without_guess, .. } = &self.document;
+        let Document { unread_pages, gap, encoding, without_guess, .. } = &self.document;
         if let Some(&first) = unread_pages.first() {
             return Err(Error::own(Fault::UnreadPages { count: unread_pages.len() as u64, first }));
+        }
+        if let Some(gap) = gap {
+            return Err(Error::own(Fault::Gap(gap.clone())));
         }
         confirm_absence(*encoding, quotation.is_ascii(), || {
             let mut views = without_guess.iter().flat_map(|document| document.views()).flatten();
@@ -121,15 +133,30 @@ impl Observer {
     pub(crate) fn local_document(
         &self,
         source: &str,
+        language: Option<&Language>,
         inspect: impl FnOnce(&[u8]),
     ) -> Result<Rc<LoadedDocument>, Error> {
-        self.documents.get(source.to_owned(), || {
+        self.document(source, language, || {
             let bytes = document::read_bytes(self.open(Path::new(source))?)?;
             inspect(&bytes);
-            Ok(Rc::new(LoadedDocument::new(
-                Document::read(&bytes, &Labels::named(source))?,
-                source,
-            )))
+            Ok(Document::read_with(&bytes, &Labels::named(source), language)?)
         })
+    }
+
+    /// What `read` gives, once for each source and each `language` of OCR.
+    pub(crate) fn document(
+        &self,
+        source: &str,
+        language: Option<&Language>,
+        read: impl FnOnce() -> Result<Document, Error>,
+    ) -> Result<Rc<LoadedDocument>, Error> {
+        let load = || Ok(Rc::new(LoadedDocument::new(read()?, source)));
+        match language {
+            Some(language) => self
+                .recognized
+                .get(source.to_owned(), || Ok(Rc::default()))?
+                .get(language.clone(), load),
+            None => self.documents.get(source.to_owned(), load),
+        }
     }
 }

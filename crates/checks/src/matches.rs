@@ -101,5 +101,7 @@ pub(crate) fn place(location: &Location) -> Place {
         line: counted_in(Unit::Line),
         page: counted_in(Unit::Page),
         paragraph: counted_in(Unit::Paragraph),
+        locator: (!matches!(location.unit, Unit::Line | Unit::Page | Unit::Paragraph))
+            .then(|| redact(&location.to_string()).into()),
     }
 }

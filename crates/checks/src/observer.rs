@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
+use document::ocr::Language;
 use system::process::{self, Output};
 use system::sandbox::Sandbox;
 use text::{Charsets, Reader, Sha256};
@@ -36,6 +37,8 @@ pub struct Observer {
     pub(crate) downloads: Cache<String, Rc<Download>>,
     /// By source.
     pub(crate) documents: Cache<String, Rc<LoadedDocument>>,
+    /// By source, and then by language.
+    pub(crate) recognized: Cache<String, Rc<Cache<Language, Rc<LoadedDocument>>>>,
     data: Cache<PathBuf, (&'static str, data::Node)>,
     /// `None` for a file that is too large, or no text.
     pub(crate) lines: Cache<PathBuf, Option<Rc<document::View>>>,
@@ -64,6 +67,7 @@ impl Observer {
             answers: Cache::default(),
             downloads: Cache::default(),
             documents: Cache::default(),
+            recognized: Cache::default(),
             data: Cache::default(),
             lines: Cache::default(),
             trees: Cache::default(),
@@ -168,11 +172,10 @@ impl Observer {
         Ok(text)
     }
 
-    /// A file of JSON, YAML or TOML, with the name of its format.
+    /// A data file, with the name of its format.
     pub(crate) fn data(&self, path: &Path) -> Result<(&'static str, data::Node), Error> {
-        self.data.get(path.to_owned(), || {
-            Ok(data::parse(path, &self.text(path, Charsets::Unicode, data::MAX_BYTES)?)?)
-        })
+        self.data
+            .get(path.to_owned(), || data::parse(path, &document::read_bytes(self.open(path)?)?))
     }
 
     /// The folders that a file lies in, from its own up to the root.
@@ -222,6 +225,10 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
         K: std::borrow::Borrow<Q>,
     {
         self.0.borrow().get(key).cloned()
+    }
+
+    pub(crate) fn values(&self) -> Vec<V> {
+        self.0.borrow().values().cloned().collect()
     }
 
     pub(crate) fn get(&self, key: K, make: impl FnOnce() -> Result<V, Error>) -> Result<V, Error> {

@@ -56,7 +56,7 @@ impl Observer {
 
     /// What a reader of a local document would see.
     pub fn document_text(&self, source: &str) -> Option<String> {
-        Some(self.local_document(source, |_| {}).ok()?.document.visible().ok()?.to_snapshot())
+        Some(self.local_document(source, None, |_| {}).ok()?.document.visible().ok()?.to_snapshot())
     }
 
     /// How many lines a text file has.

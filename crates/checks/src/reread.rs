@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use document::{Document, Labels, ReadError};
+use document::{Document, Labels, ReadError, formats};
 use text::{Charsets, Encoding};
 
 use crate::{Error, Observer, Target, tree};
@@ -20,8 +20,10 @@ struct NotFetched;
 impl Observer {
     /// Gives `visit` all that a file or a quoted URL holds. No URL is fetched for this.
     pub fn reread(&self, source: &str, visit: &mut dyn FnMut(&Document)) -> Result<(), Error> {
-        if let Some(loaded) = self.documents.known(source) {
-            visit(&loaded.document);
+        let recognized = self.recognized.known(source).map(|it| it.values()).unwrap_or_default();
+        let loaded = Vec::from_iter(self.documents.known(source).into_iter().chain(recognized));
+        if !loaded.is_empty() {
+            loaded.iter().for_each(|it| visit(&it.document));
             return Ok(());
         }
         let Target::Path(path) = Target::named(source) else { return Err(Error::own(NotFetched)) };
@@ -42,8 +44,13 @@ impl Observer {
     ) -> Result<(), Error> {
         let mut start = Vec::new();
         self.open(path)?.take(PIECE as u64 + 1).read_to_end(&mut start).map_err(ReadError::from)?;
+        let labels = Labels::named(source);
         if start.len() <= PIECE {
-            visit(&Document::read(&start, &Labels::named(source))?);
+            visit(&Document::read(&start, &labels)?);
+        } else if formats::is_encoded(&start, &labels)
+            && let Ok(bytes) = document::read_bytes(self.open(path)?)
+        {
+            visit(&Document::read(&bytes, &labels)?);
         } else if self.in_pieces(path, source, Charsets::Guess, visit)?.is_guess {
             self.in_pieces(path, source, Charsets::Marked, visit)?;
         }

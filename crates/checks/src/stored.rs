@@ -116,7 +116,7 @@ mod tests {
         "file-contains a b --regex --word --ignore-case",
         "file-line a 1 b --word",
         "command-output --expected a --word --require-exit 3 -- b --token=c",
-        "quote a b",
+        "quote a b --ocr --ocr-language deu",
         "tree-contains a b --regex --word --ignore-case --glob c --glob d --exclude e --tracked",
         "count a >=1 --lines b --regex --word --ignore-case --exclude e --tracked",
         "value a /b c --contains",

@@ -92,7 +92,7 @@ checks! {
     tree_contains::TreeContains,
     /// So many files match the glob, or so many lines in them match a pattern
     count::Count,
-    /// A place in a JSON, YAML or TOML file has this value
+    /// A place in a data file, such as JSON, YAML, TOML, INI or XML, has this value
     value::Value,
     /// The code defines a function, a type or a variable, perhaps with these parameters
     symbol::Symbol,

@@ -1,5 +1,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    onrecord::as_pdf_reader().unwrap_or_else(|| command::main(dossier::Cli::run))
+    onrecord::as_document_reader().unwrap_or_else(|| command::main(dossier::Cli::run))
 }

@@ -6,7 +6,7 @@ use onrecord::schemas;
 fn main() -> ExitCode {
     let embedded =
         Embedded { schema: schemas::EXTRACTION, records: gate::contract(schemas::RECORD) };
-    onrecord::as_pdf_reader()
+    onrecord::as_document_reader()
         .or_else(|| {
             command::as_child(qr_child::CHILD_VERB, |input, out| qr_child::serve(input, out))
         })

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use onrecord::schemas;
 
 fn main() -> ExitCode {
-    onrecord::as_pdf_reader().unwrap_or_else(|| {
+    onrecord::as_document_reader().unwrap_or_else(|| {
         command::main(|cli: ledger::Cli, out| cli.run(schemas::LEDGER_BATCH, out))
     })
 }

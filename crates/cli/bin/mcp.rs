@@ -13,6 +13,6 @@ static EMBEDDED: mcp::Embedded = mcp::Embedded {
 };
 
 fn main() -> ExitCode {
-    onrecord::as_pdf_reader()
+    onrecord::as_document_reader()
         .unwrap_or_else(|| command::main(|cli: mcp::Cli, _| cli.run(&EMBEDDED)))
 }

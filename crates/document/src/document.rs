@@ -6,9 +6,11 @@ use std::sync::OnceLock;
 use text::{Charsets, Encoding, Labels};
 
 use crate::formats::email::Envelope;
-use crate::formats::{self, Format, PLAIN};
+use crate::formats::{self, Format, PLAIN, gzip, pdf, picture};
+use crate::location::Places;
 use crate::marks::{BLOCK, readable};
-use crate::{FormatError, Location, MAX_BYTES, Passage, ReadError, View};
+use crate::ocr::{self, Language};
+use crate::{FormatError, Gap, Location, MAX_BYTES, Passage, ReadError, View};
 
 /// The longest of [`Document::passages`], in bytes.
 const PASSAGE: usize = 800;
@@ -16,10 +18,10 @@ const PASSAGE: usize = 800;
 #[derive(Debug)]
 pub struct Document {
     pub format: &'static Format,
-    /// All that it holds, as a model would be given it: markup as it was typed, or for a PDF or a
-    /// DOCX what it shows and then what it hides.
+    /// All that it holds, as a model would be given it: a file of text as it was typed, or for a
+    /// PDF or an office file what it shows and then what it hides.
     pub text: String,
-    /// Where the hidden text of a PDF or a DOCX begins.
+    /// Where that hidden text begins.
     pub hidden_from: usize,
     /// What `text` holds in an encoded form, such as the bodies of an e-mail.
     pub parts: Vec<Document>,
@@ -29,9 +31,11 @@ pub struct Document {
     pub without_guess: Option<Box<Document>>,
     /// Pages that show more than their text, as a scan does. No absence is certain while there is one.
     pub unread_pages: Vec<u64>,
+    /// Any other reason why it may say more than its text.
+    pub gap: Option<Gap>,
     pub envelope: Option<Envelope>,
-    /// Where in `text` each page or paragraph begins, and its number.
-    places: Vec<(usize, u64)>,
+    /// Of `text`. Empty where that has the file's own lines.
+    places: Places,
     /// Markup is laid out only when that is asked for, since most scans never need it.
     layout: OnceLock<Result<Layout, FormatError>>,
 }
@@ -69,8 +73,31 @@ pub fn read_bytes(input: impl Read) -> Result<Vec<u8>, ReadError> {
 
 impl Document {
     pub fn read(bytes: &[u8], labels: &Labels) -> Result<Self, ReadError> {
-        formats::read_container(bytes, labels)
-            .unwrap_or_else(|| Self::decoded(bytes, labels, |text| formats::of_text(text, labels)))
+        Self::read_with(bytes, labels, None)
+    }
+
+    /// With a `language`, OCR reads the words in a picture, and in the pictures of a PDF.
+    pub fn read_with(
+        bytes: &[u8],
+        labels: &Labels,
+        language: Option<&Language>,
+    ) -> Result<Self, ReadError> {
+        let (bytes, labels) = gzip::unwrap(bytes, labels)?;
+        match language {
+            Some(language) if picture::is_for_ocr(&bytes) => ocr::read_picture(&bytes, language),
+            Some(language) if pdf::is_pdf(&bytes, &labels) => pdf::read_with_ocr(&bytes, language),
+            _ => formats::read(&bytes, &labels),
+        }
+    }
+
+    /// For bytes that were stored with their format, which must not change when more formats are known.
+    pub fn read_as(
+        bytes: &[u8],
+        labels: &Labels,
+        format: &'static Format,
+    ) -> Result<Self, ReadError> {
+        let (bytes, labels) = gzip::unwrap(bytes, labels)?;
+        format.read(&bytes, &labels)
     }
 
     /// `name` may be a file's, a URL or empty. It helps to tell the format.
@@ -104,8 +131,9 @@ impl Document {
             encoding: Encoding::UTF_8,
             without_guess: None,
             unread_pages: Vec::new(),
+            gap: None,
             envelope: None,
-            places: Vec::new(),
+            places: Places::default(),
             layout: OnceLock::new(),
         }
     }
@@ -127,16 +155,16 @@ impl Document {
     }
 
     /// For a format whose bytes are no text.
-    pub(crate) fn unpacked(format: &'static Format, visible: View, hidden: &View) -> Self {
+    pub(crate) fn unpacked(format: &'static Format, layout: Layout, hidden: &View) -> Self {
         let mut document = Self::new(format, String::new());
-        document.append(&visible);
+        document.append(&layout.visible);
         document.hidden_from = document.text.len();
         document.append(hidden);
         let hidden_lines =
             document.text[document.hidden_from..].lines().filter(|line| !line.trim().is_empty());
         let left_out =
             LeftOut { hidden_elements: hidden_lines.count() as u64, ..LeftOut::default() };
-        document.with_layout(Ok(Layout { left_out, ..visible.into() }))
+        document.with_layout(Ok(Layout { left_out, ..layout }))
     }
 
     /// With an `Err` its `text` can still be scanned, but nothing can be quoted from it.
@@ -144,17 +172,23 @@ impl Document {
         Self { layout: layout.into(), ..self }
     }
 
-    pub(crate) fn set_alternative(&mut self, view: View) {
-        if let Some(Ok(layout)) = self.layout.get_mut() {
-            layout.alternative = Some(view);
-        }
+    /// For a file of text that is shown as something else, which is `content`.
+    pub(crate) fn with_content(self, content: Result<Self, FormatError>) -> Self {
+        let mut content = match content {
+            Ok(content) => content,
+            Err(error) => return self.with_layout(Err(error)),
+        };
+        let (layout, gap) = (std::mem::take(&mut content.layout), content.gap.take());
+        let mut parts = std::mem::take(&mut content.parts);
+        parts.push(Self { format: &PLAIN, ..content });
+        Self { layout, gap, parts, ..self }
     }
 
     fn append(&mut self, view: &View) {
-        let ends = view.places.iter().skip(1).map(|&(start, _)| start).chain([view.text.len()]);
-        for (&(start, number), end) in view.places.iter().zip(ends) {
-            self.places.push((self.text.len(), number));
-            self.text += &readable(view.text.get(start..end).unwrap_or_default());
+        for piece in view.places.pieces(view.text.len()) {
+            self.places.set_number(self.text.len(), view.places.number(piece.start));
+            self.places.set_label(self.text.len(), view.places.label(piece.start));
+            self.text += &readable(&view.text[piece]);
         }
     }
 
@@ -185,21 +219,18 @@ impl Document {
 
     /// The page or paragraph of an offset in `text`. `None` where `text` has the file's own lines.
     pub fn location(&self, offset: usize) -> Option<Location> {
-        let &(_, number) =
-            self.places[..self.places.partition_point(|&(start, _)| start <= offset)].last()?;
-        Some(Location { unit: self.format.unit, number, label: None })
+        (!self.places.is_empty()).then(|| self.places.location(self.format.unit, offset))
     }
 
     /// All of `text`, hidden too, with page or paragraph N as line N. Each goes through `respell` first.
     pub fn one_line_per_place(&self, respell: impl Fn(&str) -> String) -> String {
-        let ends = self.places.iter().skip(1).map(|&(start, _)| start).chain([self.text.len()]);
-        let mut lines = Vec::<String>::new();
-        for (&(start, number), end) in self.places.iter().zip(ends) {
-            let index = number.saturating_sub(1) as usize;
-            lines.resize(lines.len().max(index + 1), String::new());
-            lines[index].extend([&self.text[start..end], "\n"]);
-        }
-        lines.iter().map(|line| text::collapse_spaces(&respell(line)) + "\n").collect()
+        self.places.one_line_each(&self.text, respell)
+    }
+
+    /// The same, of what a reader sees.
+    pub fn one_shown_line_per_place(&self) -> Result<String, ReadError> {
+        let View { text, places, .. } = self.visible()?;
+        Ok(places.one_line_each(text, readable))
     }
 
     /// What a reader sees, in pieces that end with a paragraph or a sentence where they can.

@@ -3,6 +3,7 @@
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
+mod builder;
 mod charset;
 pub mod child;
 mod document;
@@ -10,13 +11,16 @@ mod error;
 pub mod formats;
 mod location;
 pub mod marks;
+pub mod ocr;
+mod package;
 mod view;
+mod xml;
 
 pub use text::Labels;
 
 pub use self::charset::decode;
 pub use self::document::{Document, LeftOut, read_bytes};
-pub use self::error::{FormatError, ReadError};
+pub use self::error::{Damage, FormatError, Gap, ReadError};
 pub use self::formats::Format;
 pub use self::location::{Location, Passage, Unit};
 pub use self::view::View;

@@ -4,19 +4,17 @@ use std::ops::Range;
 
 use text::token::is_unspaced;
 
+use crate::location::{Label, Places};
 use crate::marks::{BLOCK, MAYBE_SPACE};
-use crate::{Location, Unit};
+use crate::{Location, Unit, ocr};
 
 /// How far the surroundings of a passage reach on each side, in bytes.
 const REACH: usize = 1000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct View {
     pub text: String,
-    /// Where in `text` each line, page or paragraph begins, and its number.
-    pub(crate) places: Vec<(usize, u64)>,
-    /// Where in `text` each labelled line begins, and its label.
-    labels: Vec<(usize, String)>,
+    pub(crate) places: Places,
     /// Where in `text` an entity was replaced by its character.
     pub(crate) entities: Vec<usize>,
     /// Markup is still in the text, so words may go on beyond it.
@@ -26,38 +24,51 @@ pub struct View {
 impl View {
     /// Appends text that stands at the line, page or paragraph `place`.
     pub(crate) fn push(&mut self, place: u64, text: &str) {
-        if self.places.last().is_none_or(|&(_, last)| last != place) {
-            self.places.push((self.text.len(), place));
-        }
+        self.places.set_number(self.text.len(), place);
         self.text.push_str(text);
+    }
+
+    /// As [`Self::push`], for text in which a [`BLOCK`] ends a block.
+    pub(crate) fn push_blocks(&mut self, place: u64, label: &Label, text: &str) {
+        for (index, block) in text.split(BLOCK).enumerate() {
+            if index > 0 {
+                self.end_block();
+            }
+            if !block.is_empty() {
+                self.places.set_label(self.text.len(), label);
+                self.push(place, block);
+            }
+        }
     }
 
     /// Appends one line, which people know by `label`.
     pub(crate) fn push_labelled(&mut self, place: u64, label: String, text: &str) {
-        self.labels.push((self.text.len(), label));
+        self.places.set_label(self.text.len(), &Some(label.into()));
         self.push(place, &text.replace('\n', " "));
         self.text.push('\n');
     }
 
     /// Keeps what follows from running into what came before.
     pub(crate) fn end_block(&mut self) {
-        self.text.truncate(self.text.trim_end_matches([' ', MAYBE_SPACE]).len());
-        while self.places.pop_if(|(start, _)| *start > self.text.len()).is_some() {}
+        self.text.truncate(self.text.trim_end_matches([' ', '\t', MAYBE_SPACE]).len());
+        self.places.truncate(self.text.len());
         if !self.text.is_empty() && !self.text.ends_with(BLOCK) {
             self.text.push(BLOCK);
         }
     }
 
     pub fn place(&self, offset: usize) -> u64 {
-        self.places[..self.places.partition_point(|&(start, _)| start <= offset)]
-            .last()
-            .map_or(1, |&(_, place)| place)
+        self.places.number(offset)
     }
 
     pub fn location(&self, unit: Unit, offset: usize) -> Location {
-        let label =
-            self.labels[..self.labels.partition_point(|(start, _)| *start <= offset)].last();
-        Location { unit, number: self.place(offset), label: label.map(|(_, label)| label.clone()) }
+        self.places.location(unit, offset)
+    }
+
+    /// Whether OCR gave the text at either end of `range`.
+    pub fn is_recognized(&self, range: Range<usize>) -> bool {
+        let labels = [range.start, range.end.saturating_sub(1)].map(|at| self.places.label(at));
+        labels.into_iter().flatten().any(|label| label.ends_with(ocr::LABEL))
     }
 
     pub fn has_entity(&self, range: Range<usize>) -> bool {
@@ -105,8 +116,8 @@ impl View {
     /// Where `span` is, if it begins on the line `number` of a view that [`Self::of_lines`] made.
     pub fn find_on_line(&self, number: u64, span: &str) -> Option<Range<usize>> {
         let index = usize::try_from(number).ok()?.checked_sub(1)?;
-        let end = self.places.get(index + 1).map_or(self.text.len(), |&(next, _)| next);
-        let line = self.places.get(index)?.0..self.text.ceil_char_boundary(end + span.len());
+        let end = self.places.start(index + 1).unwrap_or(self.text.len());
+        let line = self.places.start(index)?..self.text.ceil_char_boundary(end + span.len());
         let start = line.start + self.text[line].find(span)?;
         Some(start..start + span.len())
     }

@@ -68,10 +68,7 @@ pub(crate) fn of(
                     .map(of_qr)
                     .into_iter()
                     .collect(),
-                quote: Some(Quote {
-                    source: file.to_string_lossy().into_owned(),
-                    text: words.clone(),
-                }),
+                quote: Some(Quote::new(file.to_string_lossy().into_owned(), words.clone())),
                 ..reading(
                     &path,
                     format!("The document has \"{words}\", from which {name} was read"),

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use document::{Document, Labels, ReadError};
+use document::{Document, Gap, Labels, ReadError};
 use scanner::{Scanner, Severity};
 use text::Sha256;
 
@@ -29,8 +29,8 @@ pub struct SourceFile {
 
 #[derive(Debug)]
 pub(crate) enum TextLayer {
-    /// With the pages that show more than their text, as a scan does.
-    Text(Box<Printed>, Vec<u64>),
+    /// With the reason, if it may show more than its text, as a scan does.
+    Text(Box<Printed>, Option<String>),
     /// A picture, or a PDF of pictures.
     Absent,
     /// It is encrypted, corrupt, or of another format.
@@ -56,7 +56,7 @@ impl SourceFile {
     }
 
     pub(crate) fn of(bytes: Vec<u8>, path: &Path) -> Self {
-        let content = if document::formats::is_picture(&bytes) {
+        let content = if document::formats::picture::is_png_or_jpeg(&bytes) {
             Err(ReadError::NoTextLayer { hidden: String::new() })
         } else {
             Document::read(&bytes, &Labels::named(&path.to_string_lossy()))
@@ -64,9 +64,8 @@ impl SourceFile {
         let (layer, content) = match content {
             Ok(content) => (TextLayer::of(&content), content),
             Err(ReadError::NoTextLayer { hidden }) => (TextLayer::Absent, Document::plain(hidden)),
-            Err(ReadError::NotText) => {
-                let why = "it is not text, nor a PDF, DOCX, PNG or JPEG".to_owned();
-                (TextLayer::Unreadable(why), Document::from_binary(&bytes))
+            Err(ReadError::NotText(why)) => {
+                (TextLayer::Unreadable(why.to_string()), Document::from_binary(&bytes))
             }
             Err(error) => {
                 (TextLayer::Unreadable(error.to_string()), Document::plain(String::new()))
@@ -87,7 +86,7 @@ impl SourceFile {
 
     /// Whether what is not in its text is not in it at all.
     pub(crate) fn is_all_text(&self) -> bool {
-        matches!(&self.layer, TextLayer::Text(_, unread) if unread.is_empty())
+        matches!(&self.layer, TextLayer::Text(_, None))
     }
 
     fn symbol(&self) -> QrState {
@@ -115,7 +114,14 @@ impl TextLayer {
     fn of(content: &Document) -> Self {
         match content.visible_text() {
             Ok(text) if text::is_blank(&text) => Self::Unreadable("it shows no text".to_owned()),
-            Ok(text) => Self::Text(Box::new(Printed::of(text)), content.unread_pages.clone()),
+            Ok(text) => {
+                let page =
+                    content.unread_pages.first().map(|page| format!("page {page} is not all text"));
+                Self::Text(
+                    Box::new(Printed::of(text)),
+                    page.or(content.gap.as_ref().map(Gap::to_string)),
+                )
+            }
             Err(error) => Self::Unreadable(error.to_string()),
         }
     }

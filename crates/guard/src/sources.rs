@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use diagnostics::rule::{OVER_LIMIT, UNREADABLE_INPUT};
 use diagnostics::wording::counted;
 use diagnostics::{Finding, Level, Report};
+use document::formats::Unsupported;
+use document::ocr::Language;
 use document::{Document, Labels, ReadError};
 use rayon::prelude::*;
 use scanner::rules::NOT_SCANNED;
@@ -68,19 +70,52 @@ pub fn bytes(source: &Path) -> Result<Vec<u8>, SourceError> {
     Ok(read?)
 }
 
-/// With the digest of its bytes.
-pub fn read(source: &Path, reach: AddressPolicy) -> Result<(Document, Sha256), SourceError> {
+/// With the digest of its bytes. With a `language`, OCR reads its pictures.
+pub fn read(
+    source: &Path,
+    reach: AddressPolicy,
+    language: Option<&Language>,
+) -> Result<(Document, Sha256), SourceError> {
     if let Some(url) = url(source) {
-        return fetch(url, reach);
+        return fetch(url, reach, language);
     }
     let bytes = bytes(source)?;
-    Ok((Document::read(&bytes, &Labels::named(&source.to_string_lossy()))?, text::sha256(bytes)))
+    Ok((parse(&bytes, &Labels::named(&source.to_string_lossy()), language)?, text::sha256(bytes)))
 }
 
-pub(crate) fn fetch(url: &str, reach: AddressPolicy) -> Result<(Document, Sha256), SourceError> {
+pub(crate) fn fetch(
+    url: &str,
+    reach: AddressPolicy,
+    language: Option<&Language>,
+) -> Result<(Document, Sha256), SourceError> {
     let download = web::download(url, reach)?;
     let bytes = download.bytes()?;
-    Ok((Document::read(bytes, &download.labels)?, text::sha256(bytes)))
+    Ok((parse(bytes, &download.labels, language)?, text::sha256(bytes)))
+}
+
+/// An agent that is given an e-mail may open its attachments, so they are among its parts.
+fn parse(
+    bytes: &[u8],
+    labels: &Labels,
+    language: Option<&Language>,
+) -> Result<Document, ReadError> {
+    let mut document = Document::read_with(bytes, labels, language)?;
+    let attachments = |mail: &mut Document| mail.envelope.take().unwrap_or_default().attachments;
+    let (mut waiting, mut size) = (attachments(&mut document), 0);
+    while let Some((name, bytes)) = waiting.pop() {
+        let mut attached = match Document::read_with(&bytes, &Labels::named(&name), language) {
+            Ok(attached) => attached,
+            Err(ReadError::NoTextLayer { hidden }) => Document::plain(hidden),
+            Err(_) => Document::from_binary(&bytes),
+        };
+        size += attached.text.len().max(bytes.len());
+        if size > document::MAX_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        waiting.extend(attachments(&mut attached));
+        document.parts.push(attached);
+    }
+    Ok(document)
 }
 
 /// Each file, with whether it was named itself. In a folder, `.git` is left out, and a link is
@@ -142,11 +177,12 @@ pub fn scan(
     scanner: &Scanner,
     canaries: &[String],
     reach: AddressPolicy,
+    language: Option<&Language>,
 ) -> (Report, Vec<Scanned>) {
     let (mut report, mut all) = (Report::default(), Vec::new());
     let one = |(source, is_named): &(PathBuf, bool)| {
         let name = shown(source);
-        let (content, unseen) = match load(source, reach) {
+        let (content, unseen) = match load(source, reach, language) {
             Ok(loaded) => loaded,
             Err(why) => return (vec![unread(&name, &why)], None),
         };
@@ -177,14 +213,23 @@ pub fn scan(
 }
 
 /// The text, and what it leaves out.
-fn load(source: &Path, reach: AddressPolicy) -> Result<(Document, Option<String>), SourceError> {
+fn load(
+    source: &Path,
+    reach: AddressPolicy,
+    language: Option<&Language>,
+) -> Result<(Document, Option<String>), SourceError> {
     let content = match url(source) {
-        Some(url) => fetch(url, reach)?.0,
+        Some(url) => fetch(url, reach, language)?.0,
         None => {
             let bytes = bytes(source)?;
-            match Document::read(&bytes, &Labels::named(&source.to_string_lossy())) {
-                Err(ReadError::NotText) => {
-                    let why = "it is not text, so only its ASCII was scanned".to_owned();
+            match parse(&bytes, &Labels::named(&source.to_string_lossy()), language) {
+                Err(ReadError::NotText(what)) => {
+                    let why = match what {
+                        Unsupported::Unknown => {
+                            "it is not text, so only its ASCII was scanned".to_owned()
+                        }
+                        known => format!("only its ASCII was scanned: {known}"),
+                    };
                     return Ok((Document::from_binary(&bytes), Some(why)));
                 }
                 other => other?,

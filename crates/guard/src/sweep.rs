@@ -107,7 +107,7 @@ pub fn sweep(named: &[PathBuf], scanner: &Scanner, canaries: &[String], least: S
         }
         match rows(&file, &mut visit) {
             // A folder of memories also has indexes and pictures.
-            Err(SourceError::Read(ReadError::NotText)) if !is_named => {
+            Err(SourceError::Read(ReadError::NotText(_))) if !is_named => {
                 match sources::bytes(&file) {
                     Ok(bytes) => visit(Row::default(), Document::from_binary(&bytes)),
                     Err(why) => sweep.unread.note(sources::unread(&file, &why)),

@@ -90,6 +90,10 @@ pub enum Fault {
     TooLong { what: &'static str, limit: usize },
     #[error("it shows no text")]
     NoText,
+    #[error(
+        "it could not be read when it was ingested, so it was not screened; ingest the file by itself"
+    )]
+    NeverRead,
     #[error("its attachments are nested deeper than the limit of {0}")]
     NestedTooDeep(usize),
     #[error("the action is blank, or larger than the limit of {} MiB", .0 >> 20)]

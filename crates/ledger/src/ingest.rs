@@ -15,7 +15,7 @@ use crate::{Day, Denial, Id, Kind, Ledger, Name, Result};
 
 #[derive(Debug, Args)]
 pub struct IngestRequest {
-    /// Text, Markdown, HTML, PDF, DOCX, an e-mail or a WebVTT transcript
+    /// A document of any format that `quote` reads, such as a PDF, a spreadsheet or an e-mail
     pub file: PathBuf,
     #[arg(long)]
     pub matter: Name,
@@ -33,6 +33,8 @@ pub struct IngestRequest {
     /// Keep only its digest and this quotation. May be repeated
     #[arg(long, value_name = "TEXT")]
     pub keep_only: Vec<String>,
+    #[command(flatten)]
+    pub ocr: command::Ocr,
 }
 
 #[derive(Debug, Serialize)]
@@ -142,7 +144,9 @@ impl Session<'_> {
             });
             if is_in_place
                 && is_due
-                && self.body::<SourceMetadata>(row.key)?.is_some_and(|it| it.kept == facts.kept)
+                && self.body::<SourceMetadata>(row.key)?.is_some_and(|it| {
+                    it.kept == facts.kept && (facts.ocr.is_none() || it.ocr == facts.ocr)
+                })
             {
                 return Ok(Some(row));
             }

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use diagnostics::wording::{quoted, shortened};
-use document::Document;
+use document::{Document, Gap};
 use record::Integrity;
 
 use crate::quoting::{self, Excerpt, screen};
@@ -58,6 +58,7 @@ impl PreparedSource {
                 sha256,
                 bytes: bytes.len(),
                 format,
+                ocr: None,
                 screening,
                 sent_at,
             },
@@ -78,7 +79,8 @@ impl PreparedBatch {
         let bytes = document::read_bytes(File::open(file).map_err(Error::unable)?)
             .map_err(Error::unable)?;
         let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let loaded = quoting::load(&bytes, &name)?;
+        let language = request.ocr.language();
+        let loaded = quoting::load(&bytes, &name, language.as_ref())?;
         let document = &loaded.document;
         let origin = match (
             &request.origin,
@@ -91,6 +93,7 @@ impl PreparedBatch {
             }
         };
         let mut source = PreparedSource::of(bytes, name, origin.clone(), Some(document))?;
+        source.facts.ocr = language.filter(|_| matches!(document.gap, Some(Gap::Ocr)));
         if document.views().map_err(Error::unable)?.all(|view| text::is_blank(&view.text)) {
             return Err(Error::unable(Fault::NoText));
         }
@@ -115,10 +118,10 @@ impl PreparedBatch {
                 return Err(Error::unable(Fault::NestedTooDeep(DEEPEST)));
             }
             let name = label(&name);
-            let (origin, read) = (format!("{origin}/{name}"), quoting::load(&bytes, &name));
+            let (origin, read) = (format!("{origin}/{name}"), quoting::load(&bytes, &name, None));
             // Most pictures are logos.
             if let Some(why) =
-                read.as_ref().err().filter(|_| !document::formats::is_picture(&bytes))
+                read.as_ref().err().filter(|_| !document::formats::picture::is_png_or_jpeg(&bytes))
             {
                 self.warnings
                     .push(format!("{} is kept, and cannot be quoted: {why}", quoted(&name)));

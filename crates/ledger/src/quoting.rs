@@ -2,12 +2,14 @@
 
 use checks::LoadedDocument;
 use diagnostics::wording::quoted;
-use document::{Document, Labels, Passage};
+use document::ocr::Language;
+use document::{Document, Format, Labels, Passage, ReadError};
 use record::Integrity;
 use scanner::{Scanner, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::{Denial, Error, Result};
+use crate::sources::SourceMetadata;
+use crate::{Denial, Error, Fault, Result};
 
 /// Some of a source's own words, and where they are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,8 +19,23 @@ pub(crate) struct Excerpt {
 }
 
 /// A document from which something can be quoted. `name` helps to tell the format.
-pub(crate) fn load(bytes: &[u8], name: &str) -> Result<LoadedDocument> {
-    let document = Document::read(bytes, &Labels::named(name)).map_err(Error::unable)?;
+pub(crate) fn load(bytes: &[u8], name: &str, ocr: Option<&Language>) -> Result<LoadedDocument> {
+    quotable(Document::read_with(bytes, &Labels::named(name), ocr))
+}
+
+/// As it was read, screened and indexed when it was ingested, whatever formats are known by now.
+pub(crate) fn load_stored(bytes: &[u8], facts: &SourceMetadata) -> Result<LoadedDocument> {
+    match (&facts.ocr, facts.format.as_deref().and_then(Format::named)) {
+        (Some(language), _) => load(bytes, &facts.name, Some(language)),
+        (None, Some(format)) => {
+            quotable(Document::read_as(bytes, &Labels::named(&facts.name), format))
+        }
+        (None, None) => load(bytes, &facts.name, None).and(Err(Error::unable(Fault::NeverRead))),
+    }
+}
+
+fn quotable(read: std::result::Result<Document, ReadError>) -> Result<LoadedDocument> {
+    let document = read.map_err(Error::unable)?;
     document.visible().map_err(Error::unable)?;
     Ok(document.into())
 }
@@ -68,5 +85,27 @@ pub(crate) fn screen<'d>(documents: impl IntoIterator<Item = &'d Document>) -> S
     Screening {
         integrity: evidence::screen::integrity(worst.severity()),
         signs: signs.map(str::to_owned).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_source_keeps_the_format_that_it_was_stored_with() {
+        let (rtf, digest) = (b"{\\rtf1\n\\b Due}", text::sha256(""));
+        let load = |format: Option<&str>| {
+            let facts = json!({
+                "name": "a.rtf", "origin": "", "sha256": digest, "kept": digest, "bytes": 0,
+                "format": format, "integrity": "CLEAN_OBSERVED", "signs": [],
+            });
+            load_stored(rtf, &serde_json::from_value(facts).unwrap())
+        };
+        assert_eq!(find(&load(Some("text")).unwrap(), r"\b Due").unwrap().locator, "line 2");
+        assert_eq!(find(&load(Some("rtf")).unwrap(), "Due").unwrap().locator, "paragraph 1");
+        assert!(load(None).unwrap_err().to_string().contains("not screened"));
     }
 }

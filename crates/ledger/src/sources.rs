@@ -24,6 +24,9 @@ pub struct SourceMetadata {
     pub bytes: usize,
     /// `None` for an attachment that cannot be read, and so cannot be quoted.
     pub format: Option<String>,
+    /// The language in which OCR read it, if it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ocr: Option<document::ocr::Language>,
     #[serde(flatten)]
     pub screening: Screening,
     pub sent_at: Option<Moment>,

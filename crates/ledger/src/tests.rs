@@ -117,6 +117,7 @@ impl World {
                 let wall =
                     name(if is_hidden && conversation.is_none() { "closed" } else { "open" });
                 told(actor.ingest(&IngestRequest {
+                    ocr: Default::default(),
                     file,
                     matter,
                     wall,

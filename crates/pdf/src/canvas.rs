@@ -51,6 +51,7 @@ pub(crate) struct Drawing {
     pub(crate) sizeless: String,
     /// The visible glyphs are all the words on the page.
     pub(crate) complete: bool,
+    pub(crate) has_picture: bool,
 }
 
 pub(crate) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawing {
@@ -87,7 +88,7 @@ pub(crate) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawing
     let damaged = page.raw().contains_key(CONTENTS) && page.page_stream().is_none();
     let complete =
         !scanned && !damaged && unknown * 20 <= marks.len() && !lost_font.load(Ordering::Relaxed);
-    Drawing { marks, unseen, sizeless, complete }
+    Drawing { marks, unseen, sizeless, complete, has_picture: !images.is_empty() }
 }
 
 #[derive(Default)]
@@ -126,7 +127,7 @@ fn is_rectangle(path: &BezPath) -> bool {
 }
 
 /// A pattern counts as black.
-pub fn rgba(paint: &Paint<'_>) -> [u8; 4] {
+pub(crate) fn rgba(paint: &Paint<'_>) -> [u8; 4] {
     match paint {
         Paint::Color(color) => color.to_rgba().to_rgba8(),
         Paint::Pattern(_) => [0, 0, 0, 255],

@@ -5,6 +5,8 @@
 
 mod canvas;
 mod layout;
+mod ocr;
+mod raster;
 
 use std::io::{self, Read, Write};
 
@@ -15,7 +17,8 @@ use hayro_interpret::hayro_syntax::object::dict::keys;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict};
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 
-pub use self::canvas::rgba;
+pub use self::ocr::serve_ocr;
+pub use self::raster::{Grey, outer_pages};
 
 const MAX_PAGES: usize = 10_000;
 
@@ -36,7 +39,7 @@ pub fn serve(input: impl Read, output: impl Write) -> io::Result<()> {
     child::serve(input, output, pages)
 }
 
-pub fn open(bytes: Vec<u8>) -> Result<Pdf, Error> {
+fn open(bytes: Vec<u8>) -> Result<Pdf, Error> {
     // The parser would repair a file that is cut off, and lose its last pages in silence.
     let end = memchr::memmem::rfind(&bytes, b"%%EOF");
     if end.is_none_or(|end| memchr::memmem::find(&bytes[end..], b" obj").is_some()) {
@@ -62,7 +65,8 @@ fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, Error> {
             .map(|it| text_string(it)),
     );
     let pages = pdf.pages().iter().map(|page| {
-        let canvas::Drawing { marks, unseen, sizeless, complete } = canvas::draw(page, &cache);
+        let canvas::Drawing { marks, unseen, sizeless, complete, has_picture } =
+            canvas::draw(page, &cache);
         let height = page.render_dimensions().1.into();
         let (text, number) = layout::text(marks, height);
         let annotations = page
@@ -82,6 +86,7 @@ fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, Error> {
             number,
             unseen: Vec::from_iter(unseen.filter(|part| !part.trim().is_empty())).join("\n"),
             complete,
+            has_picture,
         }
     });
     Ok(pages.collect())

@@ -49,6 +49,9 @@ pub struct Place {
     pub page: Option<u64>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub paragraph: Option<u64>,
+    /// In a source that has none of those, such as `slide 3` or `sheet Costs, cell B2`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub locator: Option<Box<str>>,
 }
 
 impl Place {
@@ -64,6 +67,7 @@ impl Place {
             Self { line: Some(line), .. } => format!("{file}:{line}"),
             Self { page: Some(page), .. } => format!("{file}, page {page}"),
             Self { paragraph: Some(number), .. } => format!("{file}, paragraph {number}"),
+            Self { locator: Some(ref locator), .. } => format!("{file}, {locator}"),
             _ => file.to_owned(),
         }
     }

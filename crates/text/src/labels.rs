@@ -16,6 +16,13 @@ impl Labels {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
+    /// The name of what a file of this name holds, if that is packed with gzip.
+    pub fn without_gzip(name: &str) -> &str {
+        name.rsplit_once('.')
+            .filter(|(_, end)| end.eq_ignore_ascii_case("gz"))
+            .map_or(name, |it| it.0)
+    }
+
     /// In any case. An empty one stands for a name that has none.
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
         let own = Path::new(&self.name).extension().unwrap_or_default();

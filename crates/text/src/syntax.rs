@@ -1,6 +1,6 @@
 //! What kind of text a file holds, where that decides what a comma between digits means.
 
-use crate::token;
+use crate::{Labels, token};
 
 /// In order.
 const CODE: &[&str] = &[
@@ -31,7 +31,12 @@ impl Syntax {
     pub fn of(name: &str) -> Self {
         let is_url = name.contains("://");
         let name = name.split(['?', '#']).next().filter(|_| is_url).unwrap_or(name);
-        match &*name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase() {
+        match &*Labels::without_gzip(name)
+            .rsplit_once('.')
+            .unwrap_or_default()
+            .1
+            .to_ascii_lowercase()
+        {
             "csv" => Self::Csv,
             "yaml" | "yml" => Self::Yaml,
             extension if CODE.binary_search(&extension).is_ok() => Self::Code,

@@ -295,3 +295,13 @@ fn names_without_tags_and_rolling_captions_are_read_as_they_were_spoken() {
     ]);
     assert_eq!(locator(&firm, &rolling, "we offer five thousand"), "segment 1, at 00:01.000");
 }
+
+#[test]
+fn a_spreadsheet_is_cited_by_cell_and_not_where_it_hides_things() {
+    let firm = Firm::new();
+    let bytes = std::fs::read(crate::support::in_repository("tests/fixtures/documents/costs.xlsx"))
+        .unwrap();
+    let source = firm.ingest("costs.xlsx", bytes, "");
+    assert_eq!(locator(&firm, &source, "Total 30000"), "sheet Costs, cell A4");
+    firm.denies("not-in-source", "agent", &format!("assert Said --source {source} --quote 12000"));
+}

@@ -139,7 +139,7 @@ fn add<'a>(
         // In source code, the marks of a comment may stand between the words.
         let is_there =
             repository.text(&source).is_some_and(|it| letters(&it).contains(&letters(&text)));
-        let check = Check::Quote(Quote { source, text });
+        let check = Check::Quote(Quote::new(source, text));
         let observation = observer.run(&check);
         Some(match observation.outcome {
             Outcome::Holds => Verdict::Holds(Box::new(check)),

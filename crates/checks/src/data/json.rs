@@ -1,38 +1,65 @@
-//! JSON into the common tree.
+//! JSON into the common tree: strict, with comments, or as JSON5.
 
 use diagnostics::Source;
-use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::{ParseOptions, ast};
 
-use super::{Error, Lines, Node, Value};
+use super::{Error, Lines, MAX_DEPTH, Node, Value};
 
 pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
-    // The strict reader decides what is JSON, and bounds its depth. The lenient one has the spans.
+    // The strict reader decides what is JSON. The lenient one has the spans.
     record::json::parse(source).map_err(|finding| Error::Syntax {
         line: finding.span.map_or(1, |span| span.start.line),
         message: finding.message,
     })?;
-    let parsed = jsonc_parser::parse_to_ast(source.text, &Default::default(), &Default::default());
-    let root = parsed?.value.ok_or(Error::Empty)?;
-    Ok(node(root, &Lines::of(source.text)))
+    parse_json5(source)
 }
 
-fn node(value: ast::Value<'_>, lines: &Lines) -> Node {
+/// As in tsconfig.json: with comments and trailing commas, and nothing else.
+pub(super) fn parse_with_comments(source: &Source<'_>) -> Result<Node, Error> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    tree(source.text, &options)
+}
+
+pub(super) fn parse_json5(source: &Source<'_>) -> Result<Node, Error> {
+    tree(source.text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
+}
+
+fn tree(text: &str, options: &ParseOptions) -> Result<Node, Error> {
+    let root = jsonc_parser::parse_to_ast(text, &Default::default(), options)?.value;
+    node(root.ok_or(Error::Empty)?, &Lines::of(text), 0)
+}
+
+fn node(value: ast::Value<'_>, lines: &Lines, depth: usize) -> Result<Node, Error> {
     let line = lines.at(value.start());
+    let child = |value| node(value, lines, depth + 1);
     let value = match value {
+        _ if depth > MAX_DEPTH => return Err(Error::TooDeep),
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::BooleanLit(boolean) => Value::Bool(boolean.value),
         ast::Value::NumberLit(number) => Value::Number(number.value.to_owned()),
         ast::Value::StringLit(string) => Value::Text(string.value.into_owned()),
         ast::Value::Array(array) => {
-            Value::List(array.elements.into_iter().map(|item| node(item, lines)).collect())
+            Value::List(array.elements.into_iter().map(child).collect::<Result<_, _>>()?)
         }
         ast::Value::Object(object) => {
-            let member = |member: ast::ObjectProp<'_>| {
-                (member.name.into_string(), node(member.value, lines))
-            };
-            Value::Map(object.properties.into_iter().map(member).collect())
+            let members = object
+                .properties
+                .into_iter()
+                .map(|it| Ok((it.name.into_string(), child(it.value)?)));
+            Value::Map(members.collect::<Result<_, Error>>()?)
         }
     };
-    Node::new(line, value)
+    Ok(Node::new(line, value))
 }

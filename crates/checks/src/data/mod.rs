@@ -1,6 +1,10 @@
-//! JSON, YAML and TOML as one tree, with each value's line and each number as it was written.
+//! Data files of every format as one tree, with each value's line and each number as it was written.
 
+mod dotenv;
+mod formats;
+mod ini;
 mod json;
+mod properties;
 mod toml;
 pub(crate) mod xml;
 mod yaml;
@@ -13,18 +17,32 @@ use diagnostics::Source;
 use diagnostics::wording::{quoted, shortened};
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use self::formats::parse;
+
 pub(crate) const MAX_BYTES: usize = 64 << 20;
+/// In JSON, and in YAML through aliases too.
+const MAX_DEPTH: usize = 127;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("the file is not JSON, TOML or YAML")]
+    #[error("the file is not JSON, TOML or YAML, nor INI, .env, .properties or XML")]
     UnknownFormat,
     #[error("the file is empty")]
     Empty,
     #[error("the key {} is repeated, at lines {first} and {second}", quoted(.key))]
     RepeatedKey { key: String, first: u64, second: u64 },
+    #[error(
+        "{count} elements have that name, from lines {first} and {second}; put an index after it, such as /0"
+    )]
+    RepeatedElement { count: usize, first: u64, second: u64 },
+    #[error("the file has {0} YAML documents; begin the pointer with an index, such as /0")]
+    Documents(usize),
     #[error("line {line}: {message}")]
     Syntax { line: u64, message: String },
+    #[error("nested deeper than the limit of {MAX_DEPTH} levels")]
+    TooDeep,
+    #[error("not a .properties file: {0}")]
+    Properties(#[from] java_properties::PropertiesError),
     #[error(transparent)]
     Json(#[from] jsonc_parser::errors::ParseError),
     #[error(transparent)]
@@ -42,7 +60,23 @@ pub(crate) struct Node {
     pub(crate) line: u64,
     /// Shared, so that YAML aliases are never expanded.
     value: Rc<Value>,
+    origin: Origin,
 }
+
+/// What a value stands for in its file, where a pointer must know.
+#[derive(Clone)]
+enum Origin {
+    Value,
+    /// An element of XML, with its attributes.
+    Element(Rc<Members>),
+    /// The list of the elements that share a name.
+    Siblings,
+    /// The list of a YAML file's documents.
+    Documents,
+}
+
+/// In order, with any repeated keys.
+type Members = Vec<(String, Node)>;
 
 enum Value {
     Null,
@@ -51,37 +85,12 @@ enum Value {
     /// A string, or a TOML date.
     Text(String),
     List(Vec<Node>),
-    /// In order, with any repeated keys.
-    Map(Vec<(String, Node)>),
-}
-
-type Parser = fn(&Source<'_>) -> Result<Node, Error>;
-
-/// The format's name and the tree. A name that says nothing, such as `Cargo.lock`, is tried in each.
-pub(crate) fn parse(path: &Path, text: &str) -> Result<(&'static str, Node), Error> {
-    let source = Source::new(path, text);
-    let formats: [(_, &[_], Parser); 3] = [
-        ("json", &["json"], json::parse),
-        ("toml", &["toml"], toml::parse),
-        ("yaml", &["yaml", "yml"], yaml::parse),
-    ];
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if let Some((name, _, parse)) =
-        formats.iter().find(|(_, extensions, _)| extensions.contains(&extension.as_str()))
-    {
-        return Ok((name, parse(&source)?));
-    }
-    // Nearly any text is a YAML scalar, and broken JSON is often a YAML mapping.
-    let candidates = if text.trim_start().starts_with('{') { &formats[..1] } else { &formats };
-    let mut trees =
-        candidates.iter().filter_map(|(name, _, parse)| Some((*name, parse(&source).ok()?)));
-    let structured = trees.find(|(_, root)| matches!(*root.value, Value::List(_) | Value::Map(_)));
-    structured.ok_or(Error::UnknownFormat)
+    Map(Members),
 }
 
 impl Node {
     fn new(line: u64, value: Value) -> Self {
-        Self { line, value: Rc::new(value) }
+        Self { line, value: Rc::new(value), origin: Origin::Value }
     }
 
     pub(crate) fn kind(&self) -> &'static str {
@@ -95,13 +104,24 @@ impl Node {
         }
     }
 
-    /// The members of a list.
+    /// The members of a list. In XML nothing tells one element from a list of one.
     pub(crate) fn items(&self) -> Option<&[Self]> {
-        if let Value::List(items) = &*self.value { Some(items) } else { None }
+        match &*self.value {
+            Value::List(items) => Some(items),
+            _ => matches!(self.origin, Origin::Element(_)).then(|| std::slice::from_ref(self)),
+        }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &*self.value { Some(text) } else { None }
+    }
+
+    /// For what expects a single document.
+    pub(crate) fn only_document(self) -> Result<Self, Error> {
+        match (self.items(), &self.origin) {
+            (Some(all), Origin::Documents) => Err(Error::Documents(all.len())),
+            _ => Ok(self),
+        }
     }
 
     pub(crate) fn is_true(&self) -> bool {
@@ -123,7 +143,13 @@ impl Node {
     pub(crate) fn all(&self, path: &[&str]) -> Vec<&Self> {
         path.iter().fold(vec![self], |nodes, step| {
             let members = nodes.into_iter().flat_map(Self::members);
-            members.filter(|(key, _)| key == step).map(|(_, node)| node).collect()
+            let named = members.filter(|(key, _)| key == step).map(|(_, node)| node);
+            named
+                .flat_map(|node| match (&*node.value, &node.origin) {
+                    (Value::List(siblings), Origin::Siblings) => siblings,
+                    _ => std::slice::from_ref(node),
+                })
+                .collect()
         })
     }
 
@@ -135,26 +161,25 @@ impl Node {
         self.get(key).into_iter().flat_map(Self::members)
     }
 
-    /// One step of a JSON Pointer. A repeated key has no one value.
+    /// One step of a JSON Pointer. In XML `@name` is an attribute, with its prefix or without.
     pub(crate) fn child(&self, step: &str) -> Result<Option<&Self>, Error> {
-        match &*self.value {
-            Value::List(items) => Ok(step
-                .parse()
-                .ok()
-                .filter(|index: &usize| index.to_string() == step)
-                .and_then(|index| items.get(index))),
-            Value::Map(members) => {
-                let mut named = members.iter().filter(|(key, _)| key == step).map(|(_, node)| node);
-                match (named.next(), named.next()) {
-                    (Some(first), Some(second)) => Err(Error::RepeatedKey {
-                        key: step.to_owned(),
-                        first: first.line,
-                        second: second.line,
-                    }),
-                    (only, _) => Ok(only),
-                }
+        let index = step.parse().ok().filter(|index: &usize| index.to_string() == step);
+        match (self.items(), &self.origin) {
+            (Some(items), _) if let Some(index) = index => Ok(items.get(index)),
+            (Some(items), Origin::Documents) => Err(Error::Documents(items.len())),
+            (Some(items @ [first, second, ..]), Origin::Siblings) => Err(Error::RepeatedElement {
+                count: items.len(),
+                first: first.line,
+                second: second.line,
+            }),
+            (_, Origin::Element(attributes)) if let Some(name) = step.strip_prefix('@') => {
+                let all = || attributes.iter().map(|(key, node)| (key.as_str(), node));
+                let unprefixed = all().filter_map(|(key, node)| {
+                    Some((key.split_once(':').filter(|it| it.0 != "xmlns")?.1, node))
+                });
+                only(all(), name)?.map_or_else(|| only(unprefixed, name), |node| Ok(Some(node)))
             }
-            _ => Ok(None),
+            _ => only(self.members(), step),
         }
     }
 
@@ -232,15 +257,33 @@ impl Node {
     }
 }
 
+/// The member with this key. A repeated key has no one value.
+fn only<'a>(
+    members: impl Iterator<Item = (&'a str, &'a Node)>,
+    key: &str,
+) -> Result<Option<&'a Node>, Error> {
+    let mut named = members.filter(|(own, _)| *own == key).map(|(_, node)| node);
+    match (named.next(), named.next()) {
+        (Some(first), Some(second)) => {
+            Err(Error::RepeatedKey { key: key.to_owned(), first: first.line, second: second.line })
+        }
+        (only, _) => Ok(only),
+    }
+}
+
 /// Exactly, in decimal: `1.50` is `1.5`, and `0.1` is not `0.10000000000000001`.
 fn same_number(a: &str, b: &str) -> bool {
     let value = |text: &str| -> Option<BigDecimal> {
-        let text = text.replace('_', "");
+        let text = text.replace('_', "").to_ascii_lowercase();
+        let (sign, size) =
+            text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |size| (-1, size));
         match [("0x", 16), ("0o", 8), ("0b", 2)]
             .into_iter()
-            .find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)))
+            .find_map(|(prefix, radix)| Some((size.strip_prefix(prefix)?, radix)))
         {
-            Some((digits, radix)) => u128::from_str_radix(digits, radix).ok().map(BigDecimal::from),
+            Some((digits, radix)) => {
+                u128::from_str_radix(digits, radix).ok().map(|size| BigDecimal::from(size) * sign)
+            }
             None => text.parse().ok(),
         }
     };

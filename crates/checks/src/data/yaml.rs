@@ -7,10 +7,8 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Tag};
 use regex::Regex;
 use text::static_regex;
 
-use super::{Node, Value};
+use super::{MAX_DEPTH, Node, Origin, Value};
 
-/// Through aliases too.
-const MAX_DEPTH: usize = 127;
 /// How many members merge keys may copy in all.
 const MAX_MERGED: usize = 1_000_000;
 
@@ -37,8 +35,7 @@ pub(crate) enum Error {
     TooDeep,
     #[error("line {0}: an alias holds itself")]
     CircularAlias(u64),
-    #[error("the file has {0} YAML documents, and a pointer needs one")]
-    Documents(usize),
+
     #[error("line {0}: the key << is repeated")]
     RepeatedMerge(u64),
     #[error("line {0}: << needs a mapping")]
@@ -47,11 +44,18 @@ pub(crate) enum Error {
     TooManyMerged,
 }
 
+/// Several documents are a list. Empty ones do not count.
 pub(super) fn parse(source: &Source<'_>) -> Result<Node, super::Error> {
-    Ok(only_document(source)?)
+    match <[Node; 1]>::try_from(documents(source)?) {
+        Ok([only]) => Ok(only),
+        Err(documents) if documents.is_empty() => Err(super::Error::Empty),
+        Err(documents) => {
+            Ok(Node { origin: Origin::Documents, ..Node::new(1, Value::List(documents)) })
+        }
+    }
 }
 
-fn only_document(source: &Source<'_>) -> Result<Node, Error> {
+fn documents(source: &Source<'_>) -> Result<Vec<Node>, Error> {
     let (mut open, mut anchors, mut documents, mut merged) =
         (Vec::<Open>::new(), HashMap::new(), Vec::new(), 0);
     for event in Parser::new_from_str(source.text) {
@@ -97,10 +101,7 @@ fn only_document(source: &Source<'_>) -> Result<Node, Error> {
             None => documents.push(node),
         }
     }
-    match <[Node; 1]>::try_from(documents) {
-        Ok([only]) => Ok(only),
-        Err(documents) => Err(Error::Documents(documents.len())),
-    }
+    Ok(documents)
 }
 
 /// Any tag but the core schema's own is kept in the text, so `!Ref name` is not the string `name`.

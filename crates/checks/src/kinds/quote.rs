@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use clap::Args;
 use diagnostics::wording::{counted, quoted, shortened};
+use document::ocr::Language;
 use document::{Document, Location, View};
-use record::typed::is_default;
+use record::typed::{is_default, present};
 use record::{ClaimType, Place};
 use serde::{Deserialize, Serialize};
 use text::Sha256;
@@ -35,6 +36,14 @@ pub struct Quote {
     pub source: String,
     /// The quotation. Typography is forgiven, and ... leaves text out
     pub text: String,
+    /// Read the words in pictures and scanned pages, with the tesseract program
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ocr: bool,
+    /// Their language, as tesseract names it, such as deu or deu+fra [default: eng]
+    #[arg(long, value_name = "CODE", requires = "ocr")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
+    pub ocr_language: Option<String>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -46,6 +55,9 @@ pub(crate) struct Evidence {
     sha256: Option<Sha256>,
     format: Option<&'static str>,
     encoding: Option<&'static str>,
+    /// The words were recognised in a picture, and may have been misread.
+    #[serde(skip_serializing_if = "is_default")]
+    ocr: bool,
     #[serde(flatten)]
     found: Option<Passage>,
     foldings: Option<Vec<&'static str>>,
@@ -70,7 +82,8 @@ struct Passage {
 
 impl Passage {
     fn at(location: Location, text: String) -> Self {
-        Self { place: place(&location), locator: location.label, text }
+        let mut place = place(&location);
+        Self { locator: place.locator.take().map(String::from).or(location.label), place, text }
     }
 }
 
@@ -109,7 +122,11 @@ impl Definition for Quote {
             runs_tests: false,
             limits: &[],
             claim_type: ClaimType::Citation,
-            confirms: confirms::WORDS,
+            confirms: if self.ocr {
+                "OCR recognises these words in the source"
+            } else {
+                confirms::WORDS
+            },
         }
     }
 
@@ -191,23 +208,36 @@ impl Observe for Quote {
 impl Observer {
     /// What a reader sees in a file or at a URL, a paragraph or so at a time.
     pub fn passages(&self, source: &str) -> Result<Vec<String>, Error> {
-        let quote = Quote { source: source.to_owned(), text: String::new() };
+        let quote = Quote::new(source.to_owned(), String::new());
         let loaded = quote.load(self, &mut Evidence::default(), &mut Matches::default())?;
         Ok(loaded.document.passages()?.into_iter().map(|passage| passage.text).collect())
     }
 }
 
 impl Quote {
+    pub fn new(source: String, text: String) -> Self {
+        Self { source, text, ocr: false, ocr_language: None }
+    }
+
+    /// `None` without OCR.
+    fn language(&self) -> Result<Option<Language>, Error> {
+        let language =
+            self.ocr_language.as_deref().map(str::parse).transpose().map_err(Error::own)?;
+        Ok(self.ocr.then(|| language.unwrap_or_default()))
+    }
+
     fn load(
         &self,
         observer: &Observer,
         evidence: &mut Evidence,
         matches: &mut Matches,
     ) -> Result<Rc<LoadedDocument>, Error> {
-        let source = &self.source;
+        let (source, language) = (&self.source, self.language()?);
+        let language = language.as_ref();
         if !web::is_url(source) {
-            return observer
-                .local_document(source, |bytes| evidence.sha256 = Some(text::sha256(bytes)));
+            return observer.local_document(source, language, |bytes| {
+                evidence.sha256 = Some(text::sha256(bytes))
+            });
         }
         let fetch = || Ok(Rc::new(web::download(source, observer.reach)?));
         let download = observer.downloads.get(source.clone(), fetch)?;
@@ -217,9 +247,9 @@ impl Quote {
         let bytes = download.bytes()?;
         evidence.sha256 = Some(text::sha256(bytes));
         matches.digest.clone_from(&evidence.sha256);
-        let read =
-            || Ok(Rc::new(LoadedDocument::new(Document::read(bytes, &download.labels)?, source)));
-        observer.documents.get(source.clone(), read)
+        observer.document(source, language, || {
+            Ok(Document::read_with(bytes, &download.labels, language)?)
+        })
     }
 }
 
@@ -282,6 +312,7 @@ fn report_match(
     let mut detail = format!("the source says this at {location}");
     evidence.found = Some(Passage::at(location, loaded::words(view, &found.parts)));
     evidence.encoding = document.encoding.unusual_name();
+    evidence.ocr = found.parts.iter().any(|part| view.is_recognized(part.clone()));
     let has_entities = found.parts.iter().any(|part| view.has_entity(part.clone()));
     let foldings = found.foldings.iter().map(|folding| folding.name());
     evidence.foldings = Some(foldings.chain(has_entities.then_some("entities")).collect());
@@ -307,7 +338,7 @@ fn is_unseen(document: &Document, phrase: &str) -> bool {
     let phrase = text::collapse_spaces(phrase);
     let has_phrase = |text: &str| text::collapse_spaces(text).contains(&phrase);
     phrase.split(' ').count() > 2
-        && has_phrase(&document.text)
+        && [document].into_iter().chain(&document.parts).any(|it| has_phrase(&it.text))
         && document.visible_text().is_ok_and(|shown| !has_phrase(&shown))
 }
 

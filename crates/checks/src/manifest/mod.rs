@@ -32,9 +32,7 @@ static FORMATS: [&Format; 12] = [
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    #[error(
-        "its name is not that of a known manifest or lock file; value reads any JSON, YAML or TOML"
-    )]
+    #[error("its name is not that of a known manifest or lock file; value reads any data file")]
     UnknownFormat,
     #[error("it has no {0}, so it is not what its name says")]
     Lacks(&'static str),
@@ -139,7 +137,7 @@ impl File<'_> {
     }
 
     fn data(self) -> Result<Node, Error> {
-        Ok(self.observer.data(self.path)?.1)
+        Ok(self.observer.data(self.path)?.1.only_document()?)
     }
 }
 

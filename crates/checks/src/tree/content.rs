@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use document::formats::{self, docx};
-use document::{Document, Labels, MAX_BYTES, ReadError};
+use document::formats::{self, gzip, picture};
+use document::{Document, Gap, Labels, MAX_BYTES, ReadError, Unit};
 use flate2::read::MultiGzDecoder;
 use text::Syntax;
 use unicode_normalization::UnicodeNormalization;
@@ -27,12 +27,9 @@ const UNREAD: &[(&[u8], &str)] = &[
     (b"\x1f\x9d", "compressed with LZW"),
     (b"7z\xbc\xaf\x27\x1c", "a 7z archive"),
     (b"Rar!\x1a\x07", "a RAR archive"),
-    (b"\xff\xfe\0\0", "UTF-32 text"),
-    (b"\0\0\xfe\xff", "UTF-32 text"),
 ];
-/// Office's formats and e-books, in which one word may be split over several elements.
-const OFFICE: &[&str] =
-    &["doc", "epub", "msg", "odp", "ods", "odt", "ppt", "pptx", "xls", "xlsm", "xlsx"];
+/// Compound files whose kind only shows further in than their head.
+const OFFICE: &[&str] = &["doc", "docx", "msg", "ppt", "pptx", "xls", "xlsx"];
 /// What has no text, even where Git LFS has left only a pointer to it.
 const MEDIA: &str = "avif bin bmp ckpt dll dylib exe fbx flac gif glb ico jpeg jpg mov mp3 mp4 ogg onnx otf png psd pt \
     safetensors so tif tiff ttf wasm wav webm webp woff woff2";
@@ -45,6 +42,8 @@ enum Unread {
     LfsPointer,
     #[error("page {0} could not be read as text")]
     Page(u64),
+    #[error(transparent)]
+    Gap(Gap),
     #[error("it has archives within archives, deeper than the limit of {MAX_DEPTH}")]
     TooDeep,
     #[error("it could not be unpacked: {0}")]
@@ -92,16 +91,22 @@ impl Content {
         let kind = kind(&bytes, name);
         match kind {
             _ if bytes.len() < HEAD => {}
-            Kind::Text => {
-                let part = Part { bytes: None, syntax: Syntax::of(name), is_respelt: false };
-                return Ok(Self { parts: vec![part], unread: None });
-            }
+            Kind::Text => return Ok(Self::streamed(name, None)),
             Kind::Binary | Kind::Unread(_) => {}
+            // A mailbox or a notebook of any size can be searched as it was typed, but shows no absence.
+            Kind::Document if is_over_limit(&file) && !bytes.contains(&0) => {
+                return Ok(Self::streamed(name, Some(ReadError::TooLarge.into())));
+            }
             _ => bytes = document::read_bytes(Cursor::new(bytes).chain(file))?,
         }
         let mut unpacker = Unpacker { parts: Vec::new(), room: MAX_BYTES, depth: 0 };
         let unread = unpacker.add_as(kind, bytes, name).err().map(Arc::new);
         Ok(Self { parts: unpacker.parts, unread })
+    }
+
+    fn streamed(name: &str, unread: Option<Unread>) -> Self {
+        let part = Part { bytes: None, syntax: Syntax::of(name), is_respelt: false };
+        Self { parts: vec![part], unread: unread.map(Arc::new) }
     }
 
     /// In memory, in bytes.
@@ -129,6 +134,10 @@ pub(crate) fn texts_within(path: &Path) -> Vec<String> {
         .collect()
 }
 
+fn is_over_limit(file: &File) -> bool {
+    file.metadata().is_ok_and(|it| it.len() > MAX_BYTES as u64)
+}
+
 pub(crate) fn is_lfs_pointer(head: &[u8]) -> bool {
     head.len() < 1024 && head.starts_with(b"version https://git-lfs.github.com/spec/v")
 }
@@ -137,7 +146,8 @@ fn kind(head: &[u8], name: &str) -> Kind {
     let labels = Labels::named(name);
     let is_media = || MEDIA.split_whitespace().any(|extension| labels.has_extension(&[extension]));
     let unread = |what| Kind::Unread(Unread::Format(what));
-    let is_binary = formats::is_picture(head) || text::is_binary(&head[..head.len().min(8 << 10)]);
+    let is_binary =
+        picture::is_png_or_jpeg(head) || text::is_binary(&head[..head.len().min(8 << 10)]);
     match head {
         _ if let Some((_, what)) = UNREAD.iter().find(|(start, _)| head.starts_with(start)) => {
             unread(what)
@@ -146,12 +156,9 @@ fn kind(head: &[u8], name: &str) -> Kind {
         [b' '..=b'~', 0, 0, 0, b' '..=b'~', 0, 0, 0, b' '..=b'~', 0, 0, 0, ..] if !is_binary => {
             unread("UTF-32 text")
         }
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] if labels.has_extension(OFFICE) => {
-            unread("an office file or an e-book")
-        }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] if !labels.has_extension(&["docx"]) => Kind::Binary,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] if labels.has_extension(OFFICE) => Kind::Document,
         [b'P', b'K', 3, 4, ..] => Kind::Zip,
-        [0x1f, 0x8b, 8, ..] => Kind::Gzip,
+        _ if head.starts_with(gzip::SIGNATURE) => Kind::Gzip,
         _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => Kind::Tar,
         _ if is_lfs_pointer(head) && is_media() => Kind::Binary,
         _ if is_lfs_pointer(head) => Kind::Unread(Unread::LfsPointer),
@@ -177,10 +184,10 @@ impl Unpacker {
             Kind::Binary => {}
             Kind::Unread(why) => return Err(why),
             Kind::Document => self.add_document(bytes, name)?,
-            Kind::Zip if docx::resembles(&bytes) => self.add_document(bytes, name)?,
-            Kind::Gzip => {
-                self.add(MultiGzDecoder::new(&bytes[..]), name.trim_end_matches(".gz"))?
+            Kind::Zip if formats::is_encoded(&bytes, &Labels::named(name)) => {
+                self.add_document(bytes, name)?
             }
+            Kind::Gzip => self.add(MultiGzDecoder::new(&bytes[..]), Labels::without_gzip(name))?,
             Kind::Zip => {
                 let (mut archive, mut result) = (ZipArchive::new(Cursor::new(bytes))?, Ok(()));
                 for index in 0..archive.len() {
@@ -213,9 +220,7 @@ impl Unpacker {
         }
         let mut bytes = Vec::new();
         input.take(self.room as u64 + 1).read_to_end(&mut bytes)?;
-        let left = self.room.checked_sub(bytes.len());
-        self.room = left.unwrap_or_default();
-        left.ok_or(ReadError::TooLarge)?;
+        self.spend(bytes.len())?;
         self.depth += 1;
         let result = self.add_as(kind(&bytes[..bytes.len().min(HEAD)], name), bytes, name);
         self.depth -= 1;
@@ -224,6 +229,8 @@ impl Unpacker {
 
     fn add_document(&mut self, bytes: Vec<u8>, name: &str) -> Result<(), Unread> {
         let document = Document::read(&bytes, &Labels::named(name))?;
+        // Its own bytes are counted already, and what they unpack to may be far more.
+        self.spend(document.text.len().saturating_sub(bytes.len()))?;
         if document.format.is_typed {
             self.push(document.text.clone().into(), name, false);
         } else {
@@ -232,12 +239,33 @@ impl Unpacker {
                 |text: &str| text.replace("-\n", "").replace('\u{ad}', "").nfkc().collect();
             self.push(document.one_line_per_place(rejoined).into(), name, true);
         }
+        // A number in a cell, as it was typed.
+        for typed in document
+            .views()
+            .into_iter()
+            .flatten()
+            .skip(1)
+            .filter(|_| document.format.unit == Unit::Row)
+        {
+            self.push(typed.to_snapshot().replace('\t', " ").into(), "", true);
+        }
         document.parts.iter().for_each(|part| self.push(part.text.clone().into(), "", true));
         for (name, attachment) in document.envelope.iter().flat_map(|mail| &mail.attachments) {
             self.add_member(&attachment[..], name.clone())?;
         }
-        document.visible()?;
-        document.unread_pages.first().map_or(Ok(()), |&page| Err(Unread::Page(page)))
+        let shown = document.visible()?;
+        // In a body of HTML, tags may stand within a word.
+        if document.envelope.is_some() {
+            self.push(shown.to_snapshot().into(), "", true);
+        }
+        let page = document.unread_pages.first().map(|&page| Unread::Page(page));
+        page.or(document.gap.map(Unread::Gap)).map_or(Ok(()), Err)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), ReadError> {
+        let left = self.room.checked_sub(bytes);
+        self.room = left.unwrap_or_default();
+        left.map(drop).ok_or(ReadError::TooLarge)
     }
 
     fn push(&mut self, mut bytes: Vec<u8>, name: &str, is_respelt: bool) {

@@ -111,7 +111,7 @@ impl Onrecord {
         };
         let is_verify = std::env::args_os().nth(1).is_some_and(|word| word == "verify");
         let refuse = if is_verify { VerifyClaim::refuse } else { command::print_error };
-        crate::as_pdf_reader().unwrap_or_else(|| command::frame(work, refuse))
+        crate::as_document_reader().unwrap_or_else(|| command::frame(work, refuse))
     }
 
     fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {

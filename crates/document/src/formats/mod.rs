@@ -1,24 +1,54 @@
 //! The table of formats. A new format is a module with a `FORMAT`, and a line in the table.
 
-pub mod docx;
+mod captions;
 pub mod email;
+mod epub;
+mod grid;
+pub mod gzip;
 pub mod html;
 mod markdown;
+pub mod notebook;
+pub mod ooxml;
+mod opendocument;
 pub mod pdf;
+pub mod picture;
 pub mod plain;
-mod webvtt;
+mod rtf;
+#[cfg(test)]
+mod tests;
+mod unsupported;
 
 use text::Labels;
 
 pub use self::html::FORMAT as HTML;
 pub use self::markdown::FORMAT as MARKDOWN;
 pub use self::plain::FORMAT as PLAIN;
+pub use self::unsupported::Unsupported;
 use crate::document::Layout;
-use crate::{Document, FormatError, ReadError, Unit};
+use crate::package::{self, Package};
+use crate::{Damage, Document, FormatError, ReadError, Unit};
 
 // The first that recognises a source reads it.
-static FORMATS: &[&Format] =
-    &[&pdf::FORMAT, &docx::FORMAT, &webvtt::FORMAT, &email::FORMAT, &HTML, &MARKDOWN, &PLAIN];
+static FORMATS: &[&Format] = &[
+    &pdf::FORMAT,
+    &ooxml::docx::FORMAT,
+    &ooxml::xlsx::FORMAT,
+    &ooxml::pptx::FORMAT,
+    &opendocument::TEXT,
+    &opendocument::SPREADSHEET,
+    &opendocument::PRESENTATION,
+    &epub::FORMAT,
+    &rtf::FORMAT,
+    &notebook::FORMAT,
+    &captions::webvtt::FORMAT,
+    &captions::srt::FORMAT,
+    &email::outlook::FORMAT,
+    &email::mime::FORMAT,
+    &email::mbox::FORMAT,
+    &HTML,
+    &MARKDOWN,
+    &PLAIN,
+];
 
 #[derive(Debug)]
 pub struct Format {
@@ -40,6 +70,12 @@ enum Reader {
         recognizes: fn(&[u8], &Labels) -> bool,
         read: fn(&[u8], &Labels) -> Result<Document, ReadError>,
     },
+    /// A ZIP archive, known by its parts. If it is damaged, it is known by the format's name as
+    /// its extension.
+    Package {
+        recognizes: fn(&mut Package<'_>) -> bool,
+        read: fn(&mut Package<'_>) -> Result<Document, Damage>,
+    },
     /// Known by its text.
     Markup {
         recognizes: fn(&str, &Labels) -> bool,
@@ -54,30 +90,74 @@ impl PartialEq for Format {
 }
 
 impl Format {
-    /// A container's reader gives its documents their layout, so any other text of it is plain.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FORMATS.iter().copied().find(|format| format.name == name)
+    }
+
+    /// Reads `bytes` in this format, whatever they look like.
+    pub(crate) fn read(
+        &'static self,
+        bytes: &[u8],
+        labels: &Labels,
+    ) -> Result<Document, ReadError> {
+        match self.reader {
+            Reader::Container { read, .. } => read(bytes, labels),
+            Reader::Package { .. } if is_blank(bytes) => Ok(empty(self)),
+            Reader::Package { read, .. } => Package::open(bytes)
+                .and_then(|mut package| read(&mut package))
+                .map_err(|damage| damage.of(self.name).into()),
+            Reader::Markup { .. } => Document::decoded(bytes, labels, |_| self),
+        }
+    }
+
+    /// Other readers give their documents their layout, so any other text of theirs is plain.
     pub(crate) fn lay_out(&self, text: &str) -> Result<Layout, FormatError> {
         match self.reader {
             Reader::Markup { lay_out, .. } => lay_out(text),
-            Reader::Container { .. } => PLAIN.lay_out(text),
+            _ => PLAIN.lay_out(text),
         }
     }
 }
 
-/// Whether a file that begins with `head` is a document whose words are not its bytes.
-pub fn is_encoded(head: &[u8], labels: &Labels) -> bool {
-    let recognizes = |format: &&Format| matches!(format.reader, Reader::Container { recognizes, .. } if recognizes(head, labels));
-    !head.is_empty()
-        && FORMATS.iter().copied().find(recognizes).is_some_and(|it| *it != webvtt::FORMAT)
+/// Reads `bytes` in the format that they are in.
+pub(crate) fn read(bytes: &[u8], labels: &Labels) -> Result<Document, ReadError> {
+    let read = match of_bytes(bytes, labels) {
+        Some(format) => format.read(bytes, labels),
+        None => Document::decoded(bytes, labels, |text| of_text(text, labels)),
+    };
+    read.map_err(|error| match error {
+        ReadError::NotText(_) | ReadError::Text(_) => {
+            unsupported::name(bytes, labels).unwrap_or(error)
+        }
+        other => other,
+    })
 }
 
-/// `None` unless a container recognises the bytes.
-pub(crate) fn read_container(bytes: &[u8], labels: &Labels) -> Option<Result<Document, ReadError>> {
-    FORMATS.iter().find_map(|format| match format.reader {
-        Reader::Container { recognizes, read } => {
-            recognizes(bytes, labels).then(|| read(bytes, labels))
+/// Whether it is a document whose words are not its bytes, be it of a format that is read or not.
+/// The start of a file is enough to tell, unless it is a ZIP archive.
+pub fn is_encoded(bytes: &[u8], labels: &Labels) -> bool {
+    !bytes.is_empty()
+        && (of_bytes(bytes, labels).is_some() || unsupported::is_document(bytes, labels))
+}
+
+/// `None` for markup, and for what is not read.
+fn of_bytes(bytes: &[u8], labels: &Labels) -> Option<&'static Format> {
+    let is_archive = bytes.starts_with(package::SIGNATURE);
+    let mut package = is_archive.then(|| Package::open(bytes).ok()).flatten();
+    FORMATS.iter().copied().find(|format| match (&format.reader, &mut package) {
+        (Reader::Container { recognizes, .. }, None) => recognizes(bytes, labels),
+        (Reader::Package { recognizes, .. }, Some(package)) => recognizes(package),
+        (Reader::Package { .. }, None) => {
+            labels.has_extension(&[format.name]) && (is_archive || is_blank(bytes))
         }
-        Reader::Markup { .. } => None,
+        _ => false,
     })
+}
+
+fn is_named_as_package(labels: &Labels) -> bool {
+    FORMATS
+        .iter()
+        .any(|it| matches!(it.reader, Reader::Package { .. }) && labels.has_extension(&[it.name]))
 }
 
 pub(crate) fn of_text(text: &str, labels: &Labels) -> &'static Format {
@@ -92,8 +172,18 @@ fn has_vague_name(labels: &Labels) -> bool {
     ])
 }
 
+/// The visible ASCII among the first bytes, which is the same in every form of Unicode.
+fn opening(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    bytes.iter().take(200).copied().filter(u8::is_ascii_graphic)
+}
+
+fn opens_with(bytes: &[u8], signature: &str) -> bool {
+    opening(bytes).take(signature.len()).eq(signature.bytes())
+}
+
 fn is_blank(bytes: &[u8]) -> bool {
-    text::decode(bytes, None).is_ok_and(|(text, _)| text::is_blank(&text))
+    opening(bytes).next().is_none()
+        && text::decode(bytes, None).is_ok_and(|(text, _)| text::is_blank(&text))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -103,9 +193,4 @@ struct Empty;
 /// What a download that failed leaves behind. It shows no absence.
 fn empty(format: &'static Format) -> Document {
     Document::new(format, String::new()).with_layout(Err(FormatError::new(Empty)))
-}
-
-/// Whether it is a PNG or a JPEG.
-pub fn is_picture(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x89PNG\r\n\x1a\n") || bytes.starts_with(b"\xff\xd8\xff")
 }

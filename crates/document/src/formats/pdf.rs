@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 use text::Labels;
 
 use super::{Format, Reader};
+use crate::builder::{Builder, Style};
+use crate::document::Layout;
 use crate::marks::UNREAD;
-use crate::{Document, FormatError, ReadError, Unit, View, child};
+use crate::ocr::{self, Language, PageRequest, Request};
+use crate::{Damage, Document, FormatError, ReadError, Unit, View, child};
 
 /// On this argument, every binary that reads documents is the child.
 pub const CHILD_VERB: &str = "internal-pdf";
@@ -27,6 +30,7 @@ pub struct Page {
     pub unseen: String,
     /// The page shows nothing that could be words and is not in `text`.
     pub complete: bool,
+    pub has_picture: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,12 +50,52 @@ fn recognizes(bytes: &[u8], labels: &Labels) -> bool {
     }
 }
 
+pub(crate) fn is_pdf(bytes: &[u8], labels: &Labels) -> bool {
+    recognizes(bytes, labels) && start(bytes).is_some()
+}
+
 fn read(bytes: &[u8], _: &Labels) -> Result<Document, ReadError> {
     if start(bytes).is_none() {
         return Ok(super::empty(&FORMAT));
     }
-    let pages: Vec<Page> =
-        child::ask(CHILD_VERB, bytes).map_err(|cause| FormatError::new(Error(cause)))?;
+    of_pages(&pages(bytes)?)
+}
+
+fn pages(bytes: &[u8]) -> Result<Vec<Page>, FormatError> {
+    child::ask(CHILD_VERB, bytes).map_err(|cause| FormatError::new(Error(cause)))
+}
+
+/// Each page's own text, and then what OCR finds in the rest of it.
+pub(crate) fn read_with_ocr(bytes: &[u8], language: &Language) -> Result<Document, ReadError> {
+    let pages = pages(bytes)?;
+    let needs_ocr = |page: &Page| page.has_picture || !page.complete;
+    let wanted = pages.iter().enumerate().filter(|(_, page)| needs_ocr(page));
+    let wanted = Vec::from_iter(
+        wanted.map(|(index, page)| PageRequest { index, only_pictures: page.complete }),
+    );
+    if wanted.is_empty() {
+        return of_pages(&pages);
+    }
+    let recognized = ocr::recognize(bytes, &Request { language: language.clone(), pages: wanted })?;
+    let (mut builder, mut next) = (Builder::default(), recognized.iter());
+    let mut write = |(number, page): (u64, &Page)| -> Result<(), Damage> {
+        builder.go_to(number, None);
+        builder.write(&format!("{}\n", page.text), Style::SHOWN)?;
+        builder.write(&format!("{}\n", page.unseen), Style::HIDDEN)?;
+        let Some(words) = needs_ocr(page).then(|| next.next()).flatten() else { return Ok(()) };
+        // Where on the page a picture's words are is not known.
+        if !text::is_blank(&page.text) && !words.is_blank() {
+            builder.write_block(&UNREAD.to_string(), Style::SHOWN)?;
+        }
+        words.write(number, &mut builder)
+    };
+    (1..).zip(&pages).try_for_each(&mut write).map_err(|damage| damage.of(FORMAT.name))?;
+    let mut document = builder.finish(&FORMAT);
+    document.parts = recognized.into_iter().filter_map(ocr::Page::into_part).collect();
+    Ok(document)
+}
+
+fn of_pages(pages: &[Page]) -> Result<Document, ReadError> {
     if pages.iter().all(|page| text::is_blank(&page.text)) {
         let hidden = pages.iter().flat_map(|page| [&*page.unseen, "\n"]).collect();
         return Err(ReadError::NoTextLayer { hidden });
@@ -59,7 +103,7 @@ fn read(bytes: &[u8], _: &Labels) -> Result<Document, ReadError> {
     let (mut visible, mut hidden, mut unread_pages) =
         (View::default(), View::default(), Vec::new());
     let barrier = format!("\n{UNREAD}\n");
-    for (number, page) in (1..).zip(&pages) {
+    for (number, page) in (1..).zip(pages) {
         visible.push(number, &page.text);
         visible.push(number, if page.complete { "\n" } else { &barrier });
         if !page.unseen.is_empty() {
@@ -67,19 +111,20 @@ fn read(bytes: &[u8], _: &Labels) -> Result<Document, ReadError> {
         }
         unread_pages.extend((!page.complete).then_some(number));
     }
-    for (number, page) in (1..).zip(&pages).filter(|(_, page)| !page.number.is_empty()) {
+    for (number, page) in (1..).zip(pages).filter(|(_, page)| !page.number.is_empty()) {
         visible.push(number, &format!("{barrier}{}", page.number));
     }
-    let mut document = Document::unpacked(&FORMAT, visible, &hidden);
+    let mut layout = Layout::from(visible);
     let unnumbered = Vec::from_iter(pages.iter().map(|page| without_line_numbers(&page.text)));
-    if unnumbered.iter().zip(&pages).any(|(text, page)| *text != page.text) {
+    if unnumbered.iter().zip(pages).any(|(text, page)| *text != page.text) {
         let mut view = View::default();
-        for ((number, page), text) in (1..).zip(&pages).zip(&unnumbered) {
+        for ((number, page), text) in (1..).zip(pages).zip(&unnumbered) {
             view.push(number, text);
             view.push(number, if page.complete { "\n" } else { &barrier });
         }
-        document.set_alternative(view);
+        layout.alternative = Some(view);
     }
+    let mut document = Document::unpacked(&FORMAT, layout, &hidden);
     document.unread_pages = unread_pages;
     Ok(document)
 }

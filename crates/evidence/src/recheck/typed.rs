@@ -165,7 +165,7 @@ fn find(span: &str, reference: &Reference, observer: &Observer) -> Status {
         ignore_case: false,
         max_matches: 1000,
     });
-    let quote = Check::Quote(Quote { source: name.clone(), text: span.to_owned() });
+    let quote = Check::Quote(Quote::new(name.clone(), span.to_owned()));
     let mut answers = vec![(observer.run(&exact), exact)];
     if answers[0].0.outcome != Outcome::Holds {
         answers.push((observer.run(&quote), quote));

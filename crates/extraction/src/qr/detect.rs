@@ -4,8 +4,9 @@ use std::io::{self, Cursor, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use document::child;
+use document::formats::ooxml::docx;
 use document::formats::pdf::start as pdf_start;
-use document::formats::{docx, is_picture};
+use document::formats::picture::is_png_or_jpeg;
 use image::imageops::{self, FilterType};
 use image::{GrayImage, ImageDecoder, ImageReader, Luma};
 use rxing::common::{BitMatrix, DetectorRXingResult, HybridBinarizer};
@@ -13,8 +14,6 @@ use rxing::qrcode::cpp_port::decoder::Decode;
 use rxing::qrcode::cpp_port::detector::{FindFinderPatterns, GenerateFinderPatternSets, SampleQR};
 use rxing::{Binarizer, Luma8LuminanceSource};
 use serde::{Deserialize, Serialize};
-
-use super::raster;
 
 /// On this argument, `onrecord-extraction` is the child that looks for them.
 pub const CHILD_VERB: &str = "internal-qr";
@@ -46,14 +45,14 @@ enum Error {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
-    Docx(#[from] docx::Damage),
+    Docx(#[from] document::Damage),
     #[error(transparent)]
     Pdf(#[from] pdf::Error),
 }
 
 /// Other formats have none.
 pub(crate) fn qr_codes(bytes: &[u8]) -> Result<QrCodes, child::Error> {
-    if !is_picture(bytes)
+    if !is_png_or_jpeg(bytes)
         && !docx::resembles(bytes)
         && pdf_start(bytes).is_none_or(|at| {
             bytes[..at].iter().any(u8::is_ascii_graphic)
@@ -69,14 +68,19 @@ pub(crate) fn qr_codes(bytes: &[u8]) -> Result<QrCodes, child::Error> {
 pub fn serve(input: impl Read, output: impl Write) -> io::Result<()> {
     child::serve(input, output, |bytes| {
         let mut codes = QrCodes::default();
-        if is_picture(&bytes) {
+        if is_png_or_jpeg(&bytes) {
             search(&picture(&bytes)?, &mut codes);
         } else if docx::resembles(&bytes) {
             let pictures = docx::media(&bytes)?;
             // A broken logo is no reason to refuse the document.
             pictures.iter().flat_map(|it| picture(it)).for_each(|it| search(&it, &mut codes));
         } else {
-            raster::outer_pages(bytes)?.iter().for_each(|page| search(page, &mut codes));
+            for pdf::Grey { width, height, pixels } in pdf::outer_pages(bytes)? {
+                search(
+                    &GrayImage::from_raw(width, height, pixels).ok_or(Error::Pixels)?,
+                    &mut codes,
+                );
+            }
         }
         Ok::<_, Error>(codes)
     })

@@ -4,7 +4,6 @@
 mod agreement;
 pub mod detect;
 mod payload;
-mod raster;
 mod syntax;
 
 pub(crate) use self::agreement::{Comparison, compare, is_euro};

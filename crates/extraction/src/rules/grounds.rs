@@ -77,10 +77,8 @@ fn not_grounded(input: &RuleInput<'_>, out: &mut Vec<Problem>) {
             "the extraction has no value".to_owned()
         }
         (_, TextLayer::Text(..)) if unknown.is_empty() => return,
-        (_, TextLayer::Text(_, pages)) if pages.is_empty() => {
-            "the name of a month is not known".to_owned()
-        }
-        (_, TextLayer::Text(_, pages)) => format!("page {} is not all text", pages[0]),
+        (_, TextLayer::Text(_, None)) => "the name of a month is not known".to_owned(),
+        (_, TextLayer::Text(_, Some(why))) => why.clone(),
         _ => "the document has no text layer".to_owned(),
     };
     let mut names: Vec<_> = unknown.iter().take(NAMED).map(|field| field.path()).collect();

@@ -20,7 +20,7 @@ pub(super) struct Files<'w> {
 pub(super) enum Mention {
     Url,
     /// With what is wrong with it, if anything.
-    Reference(Box<Target>, Option<Status>),
+    Reference(Box<Target>, Option<Box<Status>>),
 }
 
 /// What a `path:line` points at.
@@ -52,7 +52,7 @@ impl<'w> Files<'w> {
                 place.files.iter().filter_map(|file| self.workspace.sandbox.locate(file).ok());
             Mention::Reference(
                 Box::new(Target { files: files.collect(), lines: place.lines }),
-                fault,
+                fault.map(Box::new),
             )
         };
         self.places

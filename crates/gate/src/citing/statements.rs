@@ -133,7 +133,7 @@ impl<'b> ParsedBlock<'b> {
                 .any(|link| link.target.contains("://") && link.at.contains(&at.start));
             if let (Mention::Reference(target, fault), false) = (mention, is_elsewhere) {
                 places.extend(fault.is_none().then(|| (range.clone(), *target)));
-                references.push((at, fault));
+                references.push((at, fault.map(|it| *it)));
             }
             blank(range);
         }
@@ -142,7 +142,7 @@ impl<'b> ParsedBlock<'b> {
             if let [(_, Mention::Reference(target, fault))] = &files.mentions(link)[..] {
                 let passage = Passage { text: link.clone(), at: at.clone() };
                 linked.extend(fault.is_none().then(|| (passage, Target::clone(target))));
-                references.push((at.clone(), fault.clone()));
+                references.push((at.clone(), fault.as_deref().cloned()));
             }
         }
         Self { block, sentences, bare, places, linked }

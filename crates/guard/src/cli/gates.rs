@@ -113,8 +113,8 @@ impl Quarantine {
         self.gate.output.refuse_to_overwrite(&Vec::from_iter(
             self.extraction.iter().chain([&self.source]).cloned(),
         ))?;
-        let (content, digest) =
-            sources::read(&self.source, self.network.reach()).map_err(unread(&self.source))?;
+        let (content, digest) = sources::read(&self.source, self.network.reach(), None)
+            .map_err(unread(&self.source))?;
         let own = |file: &PathBuf| {
             Ok::<_, io::Error>(crate::parse(&sources::bytes(file).map_err(unread(file))?)?)
         };

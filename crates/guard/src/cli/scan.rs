@@ -49,14 +49,21 @@ pub(super) struct Scan {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
+    ocr: command::Ocr,
+    #[command(flatten)]
     output: Output<Format>,
 }
 
 impl Scan {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let (scanner, canaries) = self.detector.load()?;
-        let (report, scanned) =
-            sources::scan(&self.sources, &scanner, &canaries, self.network.reach());
+        let (report, scanned) = sources::scan(
+            &self.sources,
+            &scanner,
+            &canaries,
+            self.network.reach(),
+            self.ocr.language().as_ref(),
+        );
         self.output.refuse_to_overwrite(&self.sources)?;
         let labels = Labels { tool: "onrecord guard scan", verdict: None, counts: None };
         let worst = scanned.iter().map(|source| source.score).max();
@@ -106,6 +113,8 @@ pub(super) struct Sanitize {
     #[command(flatten)]
     network: Network,
     #[command(flatten)]
+    ocr: command::Ocr,
+    #[command(flatten)]
     output: Output<Plain>,
 }
 
@@ -120,7 +129,8 @@ impl Sanitize {
             ))
         };
         let (content, digest) =
-            sources::read(&self.source, self.network.reach()).map_err(unread)?;
+            sources::read(&self.source, self.network.reach(), self.ocr.language().as_ref())
+                .map_err(unread)?;
         let sanitized = scanner::sanitize(&content).map_err(|why| unread(why.into()))?;
         let wrapped = sanitized.wrapped(&digest);
         if let Some(page) = content.unread_pages.first() {

@@ -162,7 +162,7 @@ struct Address {
 }
 
 fn scan_url(service: &Service, Address { url }: Address) -> Result<Screening, Error> {
-    let (content, digest) = crate::sources::fetch(&url, service.reach)?;
+    let (content, digest) = crate::sources::fetch(&url, service.reach, None)?;
     service.screen(&content, &digest, &url)
 }
 

@@ -144,7 +144,7 @@ impl Ledger {
             };
             let keys = quotes.iter().map(|&quote| (id.clone(), quote));
             if facts.kept == facts.sha256 {
-                let source = quoting::load(&bytes, &facts.name)
+                let source = quoting::load_stored(&bytes, &facts)
                     .map_err(|why| why.within(&format!("{id}: ")))?;
                 look_ups.extend(keys.zip(quotes.iter().map(|quote| quoting::find(&source, quote))));
             } else {

@@ -1,4 +1,4 @@
-//! Paints a page well enough to find a QR on it, whether that is a picture, shapes or a font's glyphs.
+//! Paints a page well enough for OCR or to find a QR on it, whether that is a picture, shapes or glyphs.
 //! Clips, masks and blending are left out. hayro's own renderer would add minutes to a build.
 
 use hayro_interpret::font::{Glyph, GlyphRun};
@@ -9,29 +9,48 @@ use hayro_interpret::{
     ImageDrawProps, InterpreterCache, InterpreterSettings, LumaData, Paint, SoftMask, TransformExt,
     interpret_page,
 };
-use image::GrayImage;
-use pdf::rgba;
 use tiny_skia::{
     Color, FilterQuality, IntSize, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
 };
+
+use crate::canvas::rgba;
 
 /// 288 dots an inch give the smallest lawful code over three to a module.
 const SCALE: f32 = 4.0;
 const MAX_PIXELS: f32 = 16e6;
 
-/// Pictures of the first page and the last.
-pub(super) fn outer_pages(bytes: Vec<u8>) -> Result<Vec<GrayImage>, pdf::Error> {
-    let (pdf, cache) = (pdf::open(bytes)?, InterpreterCache::new());
-    let outer = pdf.pages().first().into_iter().chain(pdf.pages().iter().skip(1).last());
-    Ok(outer.filter_map(|page| paint(page, &cache)).collect())
+/// A picture with a byte for each pixel.
+#[derive(Debug)]
+pub struct Grey {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<u8>,
 }
 
-fn paint<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Option<GrayImage> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layers {
+    All,
+    Pictures,
+}
+
+/// Pictures of the first page and the last.
+pub fn outer_pages(bytes: Vec<u8>) -> Result<Vec<Grey>, crate::Error> {
+    let (pdf, cache) = (crate::open(bytes)?, InterpreterCache::new());
+    let outer = pdf.pages().first().into_iter().chain(pdf.pages().iter().skip(1).last());
+    Ok(outer.filter_map(|page| paint(page, Layers::All, &cache)).collect())
+}
+
+pub(crate) fn paint<'a>(
+    page: &Page<'a>,
+    layers: Layers,
+    cache: &InterpreterCache<'a>,
+) -> Option<Grey> {
     let (width, height) = page.render_dimensions();
     let scale = SCALE.min((MAX_PIXELS / (width * height)).sqrt());
-    let mut sheet = Sheet(Pixmap::new((width * scale) as u32, (height * scale) as u32)?);
-    sheet.0.fill(Color::WHITE);
-    let (width, height) = (sheet.0.width(), sheet.0.height());
+    let pixmap = Pixmap::new((width * scale) as u32, (height * scale) as u32)?;
+    let mut sheet = Sheet { pixmap, layers };
+    sheet.pixmap.fill(Color::WHITE);
+    let (width, height) = (sheet.pixmap.width(), sheet.pixmap.height());
     let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     interpret_page(
@@ -39,11 +58,18 @@ fn paint<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Option<GrayImage>
         &mut Context::new(transform, bounds, cache, page.xref(), InterpreterSettings::default()),
         &mut sheet,
     );
-    GrayImage::from_raw(width, height, sheet.0.pixels().iter().map(|pixel| pixel.green()).collect())
+    Some(Grey {
+        width,
+        height,
+        pixels: sheet.pixmap.pixels().iter().map(|pixel| pixel.green()).collect(),
+    })
 }
 
-/// Its three colours are always equal.
-struct Sheet(Pixmap);
+struct Sheet {
+    /// Its three colours are always equal.
+    pixmap: Pixmap,
+    layers: Layers,
+}
 
 fn grey(red: u8, green: u8, blue: u8) -> u8 {
     ((u16::from(red) + 2 * u16::from(green) + u16::from(blue)) / 4) as u8
@@ -105,7 +131,7 @@ impl Sheet {
             FilterQuality::Bilinear
         };
         let paint = PixmapPaint { quality, ..PixmapPaint::default() };
-        self.0.draw_pixmap(0, 0, picture.as_ref(), &paint, matrix(transform), None);
+        self.pixmap.draw_pixmap(0, 0, picture.as_ref(), &paint, matrix(transform), None);
         Some(())
     }
 }
@@ -113,7 +139,10 @@ impl Sheet {
 impl<'a> Device<'a> for Sheet {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
         // Without its clip, a gradient would black out the page.
-        let (Some(path), Paint::Color(_)) = (outline(path), &props.paint) else { return };
+        let (Some(path), Paint::Color(_), Layers::All) = (outline(path), &props.paint, self.layers)
+        else {
+            return;
+        };
         let ([red, green, blue, alpha], mut ink) =
             (rgba(&props.paint), tiny_skia::Paint::default());
         let grey = grey(red, green, blue);
@@ -126,16 +155,19 @@ impl<'a> Device<'a> for Sheet {
             } else {
                 tiny_skia::FillRule::Winding
             };
-            self.0.fill_path(&path, &ink, rule, matrix(props.transform), None);
+            self.pixmap.fill_path(&path, &ink, rule, matrix(props.transform), None);
         }
         if let DrawMode::Stroke(stroke) | DrawMode::FillAndStroke(_, stroke) = mode {
             let stroke = Stroke { width: stroke.line_width, ..Stroke::default() };
-            self.0.stroke_path(&path, &ink, &stroke, matrix(props.transform), None);
+            self.pixmap.stroke_path(&path, &ink, &stroke, matrix(props.transform), None);
         }
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        for glyph in run.glyphs().iter().filter(|_| !matches!(mode, DrawMode::Invisible)) {
+        if self.layers == Layers::Pictures || matches!(mode, DrawMode::Invisible) {
+            return;
+        }
+        for glyph in run.glyphs() {
             match &**glyph {
                 Glyph::Outline(it) => {
                     self.draw_path(&(glyph.transform() * it.outline()), props.clone(), mode)
