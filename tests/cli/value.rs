@@ -100,6 +100,8 @@ fn a_file_with_no_one_answer_is_an_error() {
         (".env", "a='1'0"),
         ("a.ini", "a=1\n[b"),
         ("a.xml", "<a>1"),
+        ("package.json", r#"{"a": 1,}"#),
+        (".gitconfig", "a = 1\nA = 2\n"),
         ("Pipfile", "a = 1\nb = \""),
     ] {
         Folder::new().write(name, text).verify("ERROR", &["value", name, "/a", "1"]);
@@ -142,6 +144,9 @@ fn each_format_is_read_as_its_programs_read_it() {
         ("a.csproj", pom, "/p/d/1", "two", 3),
         ("a.xml", pom, "/p/d/0/@id", "x & y", 2),
         ("a.xml", pom, "/p/v/0", "1.10", 1),
+        (".gitconfig", "[alias]\ny = a#b\n", "/alias/y", "a", 2),
+        (".editorconfig", "[*]\na = 1\n  b = 2\n", "/*/b", "2", 3),
+        ("a.properties", "a=\\uD83D\\uDE00", "/a", "😀", 1),
     ] {
         let folder = Folder::new();
         let found =

@@ -106,7 +106,7 @@ pub(super) fn epub(chapters: usize) -> Result<Vec<u8>> {
         part("mimetype", "application/epub+zip"),
         part(
             "META-INF/container.xml",
-            r#"<container><rootfile full-path="a.opf" media-type="application/oebps-package+xml"/></container>"#,
+            r#"<container><rootfiles><rootfile full-path="a.opf" media-type="application/oebps-package+xml"/></rootfiles></container>"#,
         ),
         part(
             "a.opf",

@@ -86,7 +86,7 @@ checks! {
     file_line::FileLine,
     /// The command exits as required and prints the text
     command_output::CommandOutput,
-    /// A reader of the document (text, Markdown, HTML, PDF, DOCX, e-mail or WebVTT) would see these words
+    /// A reader of the document (a web page, a PDF, an office file, an e-mail and more) would see these words
     quote::Quote,
     /// Some file below the path holds the pattern
     tree_contains::TreeContains,

@@ -10,7 +10,7 @@ use crate::formats::{self, Format, PLAIN, gzip, pdf, picture};
 use crate::location::Places;
 use crate::marks::{BLOCK, readable};
 use crate::ocr::{self, Language};
-use crate::{FormatError, Gap, Location, MAX_BYTES, Passage, ReadError, View};
+use crate::{Damage, FormatError, Gap, Location, MAX_BYTES, Passage, ReadError, View};
 
 /// The longest of [`Document::passages`], in bytes.
 const PASSAGE: usize = 800;
@@ -29,6 +29,8 @@ pub struct Document {
     /// If the encoding is a guess, the document with only its valid UTF-8 decoded. A wrong guess
     /// garbles that, and can swallow the ASCII letter after an accent.
     pub without_guess: Option<Box<Document>>,
+    /// The words in the XML of an office file, shown or not. They are only for the guard.
+    pub markup: Option<Box<Document>>,
     /// Pages that show more than their text, as a scan does. No absence is certain while there is one.
     pub unread_pages: Vec<u64>,
     /// Any other reason why it may say more than its text.
@@ -130,6 +132,7 @@ impl Document {
             parts: Vec::new(),
             encoding: Encoding::UTF_8,
             without_guess: None,
+            markup: None,
             unread_pages: Vec::new(),
             gap: None,
             envelope: None,
@@ -170,6 +173,13 @@ impl Document {
     /// With an `Err` its `text` can still be scanned, but nothing can be quoted from it.
     pub(crate) fn with_layout(self, layout: Result<Layout, FormatError>) -> Self {
         Self { layout: layout.into(), ..self }
+    }
+
+    pub(crate) fn with_markup(self, phrases: Result<String, Damage>) -> Self {
+        match phrases {
+            Ok(phrases) => Self { markup: Some(Box::new(Self::plain(phrases))), ..self },
+            Err(why) => Self { gap: Some(Gap::Part(format!("some of its XML ({why})"))), ..self },
+        }
     }
 
     /// For a file of text that is shown as something else, which is `content`.

@@ -97,6 +97,12 @@ impl Damage {
 pub enum Gap {
     #[error("the formula in {0} has no stored result; open the file in a spreadsheet and save it")]
     NotCalculated(String),
+    #[error(
+        "it is not known how {0} shows its value; quote that as it was typed, a date as 2027-05-09"
+    )]
+    NumberFormat(String),
+    #[error("whether a part of it is shown depends on a condition")]
+    Conditional,
     #[error("OCR can miss or misread words, so it shows no absence")]
     Ocr,
     #[error("{0} could not be read")]

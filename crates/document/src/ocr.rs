@@ -152,6 +152,8 @@ pub fn run_tesseract(picture: &[u8], language: &Language) -> Result<Vec<Page>, E
     input.write_all(picture).and_then(|()| input.rewind())?;
     let output = Command::new("tesseract")
         .args(["stdin", "stdout", "-l", &language.0, "-c", "tessedit_create_tsv=1"])
+        // Finds out which way up the page is.
+        .args(["--psm", "1"])
         // Its threads wait for each other by spinning, and are slower than one.
         .env("OMP_THREAD_LIMIT", "1")
         .stdin(input)

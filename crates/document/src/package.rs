@@ -13,6 +13,10 @@ pub(crate) const SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// What unpacking a part counts as at least, so that many small ones reach the limit too.
 const LEAST_COST: usize = 1 << 10;
+/// How the names of the parts end that are XML.
+const MARKUP: [&str; 8] = [".xml", ".rels", ".vml", ".xhtml", ".html", ".opf", ".ncx", ".svg"];
+/// In bytes. What is shorter gives no order.
+const SHORTEST_PHRASE: usize = 12;
 /// The properties that an author can fill in.
 const PROPERTIES: [&str; 6] =
     ["title", "subject", "description", "keywords", "keyword", "user-defined"];
@@ -83,6 +87,32 @@ impl<'a> Package<'a> {
             room = room.checked_sub(size).ok_or(Damage::TooLarge)?;
         }
         Ok(())
+    }
+
+    /// Every run of words in its XML, in any element or attribute, with a line for each. An order can
+    /// stand in a tooltip, a formula or a part that no page uses, and a model may be given those too.
+    pub(crate) fn phrases(&mut self) -> Result<String, Damage> {
+        let mut all = String::new();
+        self.room = MAX_BYTES;
+        for name in
+            self.names().iter().filter(|name| MARKUP.iter().any(|ending| name.ends_with(ending)))
+        {
+            let markup = match self.text(name) {
+                Err(Damage::TooLarge) => return Err(Damage::TooLarge),
+                markup => markup.unwrap_or_default(),
+            };
+            let mut start = 0;
+            for end in memchr::memchr3_iter(b'<', b'>', b'"', markup.as_bytes()) {
+                let piece = &markup[std::mem::replace(&mut start, end + 1)..end];
+                if piece.len() >= SHORTEST_PHRASE
+                    && piece.trim().contains(|c: char| c == ' ' || !c.is_ascii())
+                    && !piece.ends_with('=')
+                {
+                    all.extend([piece, "\n"]);
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// Keeps the text within the elements `names` of a part, for the guard. It is no part of what

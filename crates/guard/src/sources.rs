@@ -9,7 +9,7 @@ use diagnostics::wording::counted;
 use diagnostics::{Finding, Level, Report};
 use document::formats::Unsupported;
 use document::ocr::Language;
-use document::{Document, Labels, ReadError};
+use document::{Document, Gap, Labels, ReadError};
 use rayon::prelude::*;
 use scanner::rules::NOT_SCANNED;
 use scanner::{Scanner, Score, Severity};
@@ -242,5 +242,6 @@ fn load(
             counted(content.unread_pages.len() as u64, "page")
         )
     });
-    Ok((content, pages))
+    let part = content.gap.as_ref().filter(|gap| matches!(gap, Gap::Part(_))).map(Gap::to_string);
+    Ok((content, pages.or(part)))
 }

@@ -58,7 +58,11 @@ impl Scanner {
 
     /// Scans its text, and each other text that it holds in an encoded form.
     pub fn scan<'s>(&'s self, document: &Document, canaries: &[String]) -> Scan<'s> {
-        let others = document.parts.iter().chain(document.without_guess.as_deref());
+        let others = document
+            .parts
+            .iter()
+            .chain(document.without_guess.as_deref())
+            .chain(document.markup.as_deref());
         let worse =
             |scan: Scan<'s>, other| scan.or_worse(self.scan(other, canaries), document.text.len());
         others.fold(self.scan_own_text(document, canaries), worse)

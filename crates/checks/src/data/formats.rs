@@ -34,6 +34,9 @@ const INI: Format = Format {
 const FORMATS: [&Format; 9] =
     [&JSON, &JSONC, &JSON5, &TOML, &YAML, &XML, &DOTENV, &PROPERTIES, &INI];
 
+/// The programs that read these take no comments.
+const STRICT: [&str; 3] = ["package.json", "package-lock.json", "composer.json"];
+
 /// The format's name and the tree.
 pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(&'static str, Node), crate::Error> {
     let named = named(path);
@@ -42,9 +45,11 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(&'static str, Node), c
     let read = |format: &Format| (format.parse)(&source).map(|root| (format.name, root));
     Ok(match named {
         // Many a program takes comments in its .json, and nothing in the name says so.
-        Some(format) if format.name == JSON.name => read(&JSON).or_else(|why| {
-            read(&JSONC).map_err(|lenient| if has_comment(&text) { lenient } else { why })
-        })?,
+        Some(format) if format.name == JSON.name && !STRICT.iter().any(|it| path.ends_with(it)) => {
+            read(&JSON).or_else(|why| {
+                read(&JSONC).map_err(|lenient| if has_comment(&text) { lenient } else { why })
+            })?
+        }
         Some(format) => read(format)?,
         None => {
             let mut trees = candidates(path, &text).iter().filter_map(|format| read(format).ok());

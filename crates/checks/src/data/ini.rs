@@ -19,15 +19,19 @@ pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
     // The first has what comes before any section. A section that comes again goes on.
     let mut sections = vec![("", 1, Vec::<Entry>::new())];
     let (mut indexes, mut current, mut follows_entry) = (HashMap::new(), 0, false);
+    let mut spellings = HashMap::new();
+    let mut spelt = |section, name| {
+        if dialect.ignores_case { first_spelling(&mut spellings, section, name) } else { name }
+    };
     for (line, whole) in (1..).zip(source.text.lines()) {
         let (text, indent) = (whole.trim(), whole.len() - whole.trim_start().len());
         match sections[current].2.last_mut().filter(|_| follows_entry) {
             _ if text.is_empty() || text.starts_with(['#', ';']) => {}
-            Some(entry) if dialect != Dialect::Python && entry.value.ends_with('\\') => {
+            Some(entry) if !dialect.goes_on_by_indent && entry.value.ends_with('\\') => {
                 entry.value.pop();
                 entry.value.push_str(text);
             }
-            Some(entry) if dialect == Dialect::Python && indent > entry.indent => {
+            Some(entry) if dialect.goes_on_by_indent && indent > entry.indent => {
                 entry.value.extend(["\n", text])
             }
             _ if let Some(header) = text.strip_prefix('[') => {
@@ -36,6 +40,8 @@ pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
                     message: "not INI: a section's name has no ]".to_owned(),
                 };
                 let name = header.rsplit_once(']').ok_or_else(unclosed)?.0.trim();
+                // Git's subsections keep their case.
+                let name = if name.contains('"') { name } else { spelt(usize::MAX, name) };
                 current = *indexes.entry(name).or_insert_with(|| {
                     sections.push((name, line, Vec::new()));
                     sections.len() - 1
@@ -49,7 +55,7 @@ pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
                 let at = colon.or(text.find('=')).or(text.find(':'));
                 let (key, value) = at.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
                 sections[current].2.push(Entry {
-                    key: key.trim().to_owned(),
+                    key: spelt(current, key.trim()).to_owned(),
                     line,
                     indent,
                     value: value.to_owned(),
@@ -69,48 +75,56 @@ pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
     Ok(Node::new(1, Value::Map(root)))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
-    /// An indented line goes on with the value above, and a `;` is part of it. Most files are so.
-    Python,
-    /// Git, PHP, MySQL and npm let a comment follow a value.
-    Git,
-    /// A line that ends in `\` goes on.
-    Systemd,
+/// The first spelling of a name that differs only in case, so that a pointer sees it repeated.
+fn first_spelling<'a>(
+    spellings: &mut HashMap<(usize, String), &'a str>,
+    section: usize,
+    name: &'a str,
+) -> &'a str {
+    spellings.entry((section, name.to_lowercase())).or_insert(name)
+}
+
+/// Where programs differ on what an INI file says.
+#[derive(Clone, Copy)]
+struct Dialect {
+    /// An indented line goes on with the value above. Otherwise a line that ends in `\` does.
+    goes_on_by_indent: bool,
+    /// What begins a comment after a value.
+    comments: &'static [char],
+    ignores_case: bool,
 }
 
 impl Dialect {
     fn of(source: &Source<'_>) -> Self {
         let name = source.file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let ends_in = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+        let plain = Self { goes_on_by_indent: false, comments: &[], ignores_case: false };
         match () {
-            () if name.starts_with("php")
-                || ends_in(&["gitconfig", ".gitmodules", ".cnf", ".npmrc"]) =>
+            () if ends_in(&["gitconfig", ".gitmodules"])
+                || source.file.ends_with(".git/config") =>
             {
-                Self::Git
+                Self { comments: &[';', '#'], ignores_case: true, ..plain }
             }
-            () if source.file.ends_with(".git/config") => Self::Git,
-            () if ends_in(&[".service", ".socket", ".timer"]) => Self::Systemd,
-            () => Self::Python,
+            () if ends_in(&[".npmrc"]) => Self { comments: &[';', '#'], ..plain },
+            () if name.starts_with("php") => Self { comments: &[';'], ..plain },
+            () if ends_in(&[".cnf"]) => Self { comments: &['#'], ..plain },
+            () if ends_in(&[".service", ".socket", ".timer", ".desktop", ".editorconfig"]) => plain,
+            // Python's, which most files follow.
+            () => Self { goes_on_by_indent: true, ..plain },
         }
     }
 
-    /// Without quotation marks around all of it.
+    /// Without a comment, and without quotation marks around all of it.
     fn value(self, written: &str) -> &str {
-        let written = written.trim();
-        let is_comment =
-            |rest: &str| self == Self::Git && rest.trim_start().starts_with([';', '#']);
-        let quoted =
-            ['"', '\''].into_iter().find_map(|mark| written.strip_prefix(mark)?.split_once(mark));
-        let comment = written
-            .match_indices([';', '#'])
-            .find(|&(at, _)| at == 0 || written[..at].ends_with([' ', '\t']));
-        match (quoted, comment) {
-            (Some((within, rest)), _) if rest.is_empty() || is_comment(rest) => within,
-            (_, Some((at, mark))) if is_comment(mark) && !written[..at].contains('"') => {
-                written[..at].trim_end()
-            }
-            _ => written,
-        }
+        let mut is_quoted = false;
+        let comment = written.find(|c| {
+            is_quoted ^= c == '"';
+            !is_quoted && self.comments.contains(&c)
+        });
+        let value = written[..comment.unwrap_or(written.len())].trim();
+        let within = |mark| {
+            value.strip_prefix(mark)?.strip_suffix(mark).filter(|it: &&str| !it.contains(mark))
+        };
+        ['"', '\''].into_iter().find_map(within).unwrap_or(value)
     }
 }

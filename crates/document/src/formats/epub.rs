@@ -29,6 +29,7 @@ static_regex! {
     /// A book shows no title bar.
     static TITLE: Regex = Regex::new(r"<title(?:\s[^<>]*)?>[^<]*</title>");
     static LINK: Regex = Regex::new(r"<link\s[^<>]*>");
+    static IMPORT: Regex = Regex::new(r#"@import\s*(?:url\(\s*)?["']?([^"');\s]+)"#);
 }
 
 fn recognizes(package: &mut Package<'_>) -> bool {
@@ -102,9 +103,13 @@ fn as_html(package: &mut Package<'_>, part: &str) -> Result<String, Damage> {
         let target = xml::root(&link.as_str().replace("/>", ">"), |it| {
             it.get("href").filter(|_| it.is("rel", "stylesheet")).map(|href| resolve(part, &href))
         });
-        if let Some(sheet) = target.flatten() {
-            sheets += &format!("<style>{}</style>", package.text_if_any(&sheet)?);
+        let Some(name) = target.flatten() else { continue };
+        let sheet = package.text_if_any(&name)?;
+        for import in IMPORT.captures_iter(&sheet) {
+            sheets +=
+                &format!("<style>{}</style>", package.text_if_any(&resolve(&name, &import[1]))?);
         }
+        sheets += &format!("<style>{sheet}</style>");
     }
     Ok(page.replacen("</head>", &(sheets + "</head>"), 1))
 }

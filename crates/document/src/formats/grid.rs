@@ -14,13 +14,21 @@ pub(super) struct Cell {
     pub(super) runs: Vec<Run>,
     /// A number or a date as it was typed, before it was formatted.
     pub(super) typed: Option<String>,
+    pub(super) unknown: Option<Unknown>,
+}
+
+/// What the file does not tell of a cell.
+#[derive(Clone, Copy)]
+pub(super) enum Unknown {
     /// It has a formula, and the program that wrote the file did not work it out.
-    pub(super) is_uncalculated: bool,
+    Result,
+    /// Its format is one that is not known here, so its text is as it was typed.
+    Appearance,
 }
 
 impl Cell {
     pub(super) fn is_empty(&self) -> bool {
-        self.runs.is_empty() && !self.is_uncalculated
+        self.runs.is_empty() && self.unknown.is_none()
     }
 }
 
@@ -60,9 +68,13 @@ impl Grid {
         }
         let label =
             format!("sheet {}, cell {}{}", self.name, letters(column), row.saturating_add(1));
-        if cell.is_uncalculated && !is_hidden {
-            builder.note_gap(|| Gap::NotCalculated(label.clone()));
-            builder.write(&format!("{UNREAD}\t"), Style::SHOWN)?;
+        match cell.unknown.filter(|_| !is_hidden) {
+            Some(Unknown::Result) => {
+                builder.note_gap(|| Gap::NotCalculated(label.clone()));
+                builder.write(&format!("{UNREAD}\t"), Style::SHOWN)?;
+            }
+            Some(Unknown::Appearance) => builder.note_gap(|| Gap::NumberFormat(label.clone())),
+            None => {}
         }
         builder.go_to(builder.number(), Some(label));
         let mut styles = [None; 2];

@@ -104,7 +104,7 @@ impl Format {
             Reader::Container { read, .. } => read(bytes, labels),
             Reader::Package { .. } if is_blank(bytes) => Ok(empty(self)),
             Reader::Package { read, .. } => Package::open(bytes)
-                .and_then(|mut package| read(&mut package))
+                .and_then(|mut package| Ok(read(&mut package)?.with_markup(package.phrases())))
                 .map_err(|damage| damage.of(self.name).into()),
             Reader::Markup { .. } => Document::decoded(bytes, labels, |_| self),
         }

@@ -90,7 +90,12 @@ impl Writer {
         // What a program prints may be stored in pieces, which can end within a number.
         let is_one_stream = |a: &Value, b: &Value| a["name"].is_string() && a["name"] == b["name"];
         for pieces in outputs.chunk_by(is_one_stream) {
-            self.text(&pieces.iter().map(|it| joined(&it["text"])).collect::<String>(), is_hidden)?;
+            let printed: String = pieces.iter().map(|it| joined(&it["text"])).collect();
+            // A line of progress is printed again over itself.
+            let last = printed
+                .lines()
+                .map(|line| line.rsplit('\r').find(|it| !it.is_empty()).unwrap_or_default());
+            self.text(&Vec::from_iter(last).join("\n"), is_hidden)?;
             let output = &pieces[0];
             match output["traceback"].as_array() {
                 Some(lines) if lines.is_empty() => self.text(

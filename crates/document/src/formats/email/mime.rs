@@ -24,7 +24,7 @@ pub(crate) static FORMAT: Format = Format {
 };
 
 fn recognizes(bytes: &[u8], labels: &Labels) -> bool {
-    let start = &bytes[..bytes.len().min(SNIFFED)];
+    let start = &*as_first_saved(&bytes[..bytes.len().min(SNIFFED)]);
     let key = start[..start.len().min(80)].split(|byte| *byte == b':').next().unwrap_or_default();
     let is_header =
         key.len() < 80 && key.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
@@ -74,7 +74,7 @@ pub(super) fn write(
         it.from().is_some() || it.subject().is_some() || it.message_id().is_some()
     };
     let message = MessageParser::default().parse(bytes).filter(is_mail).ok_or(Error::NoHeaders)?;
-    if message.parts.iter().any(|part| part.is_encoding_problem) {
+    if message.parts.iter().any(|part| part.is_encoding_problem || is_cut_off(part, bytes)) {
         return Err(Error::Damaged);
     }
     let ends: Vec<_> = memchr::memchr_iter(b'\n', file).collect();
@@ -101,6 +101,16 @@ pub(super) fn write(
     let alternatives = message.text_body.iter().filter(|id| !message.html_body.contains(id));
     alternatives.filter_map(|&id| body(message.part(id)?)).for_each(|body| writer.keep(body));
     Ok(envelope(&message))
+}
+
+/// Whether the file ends within a line of this part's base64, and within a group of four characters.
+fn is_cut_off(part: &MessagePart<'_>, file: &[u8]) -> bool {
+    let encoded =
+        file.get(part.offset_body as usize..).filter(|_| part.offset_end as usize >= file.len());
+    part.encoding == Encoding::Base64
+        && !file.ends_with(b"\n")
+        && encoded
+            .is_some_and(|it| it.iter().filter(|byte| byte.is_ascii_graphic()).count() % 4 != 0)
 }
 
 /// `place` is told each header's offset.

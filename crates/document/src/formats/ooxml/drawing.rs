@@ -40,10 +40,13 @@ struct Writer<'a> {
     /// The open shape, and the groups around it.
     shapes: Vec<Shape>,
     run: Style,
+    /// Of the open series of a chart.
+    has_labels: bool,
 }
 
 pub(super) fn read(xml: &str, canvas: Canvas, builder: &mut Builder) -> Result<(), Damage> {
-    let mut writer = Writer { builder, canvas, shapes: Vec::new(), run: Style::SHOWN };
+    let mut writer =
+        Writer { builder, canvas, shapes: Vec::new(), run: Style::SHOWN, has_labels: false };
     let root = Scope { is_hidden: canvas.is_hidden, ..Scope::default() };
     xml::walk(xml, root, |event, scope| match event {
         _ if scope.is_skipped => Ok(()),
@@ -112,8 +115,10 @@ impl Writer<'_> {
                 scope.is_hidden |=
                     ["hMerge", "vMerge"].iter().any(|it| element.flag(it) == Some(true))
             }
-            // A chart shows its numbers as bars or lines, and its names as text.
-            "numCache" | "numLit" => scope.is_hidden = true,
+            // A chart shows its numbers as bars or lines, unless it has labels for them.
+            "showVal" => self.has_labels |= element.flag("val").unwrap_or(true),
+            "ser" => self.has_labels = false,
+            "numCache" | "numLit" => scope.is_hidden |= !self.has_labels,
             "p" | "r" | "fld" => self.run = Style::SHOWN,
             "rPr" => {
                 self.run.struck = element.get("strike").is_some_and(|it| it != "noStrike");

@@ -5,7 +5,7 @@ use super::styles::Styles;
 use crate::builder::{Builder, Run, Style};
 use crate::marks::BLOCK;
 use crate::xml::{self, Element, Event};
-use crate::{Damage, Unit};
+use crate::{Damage, Gap, Unit};
 
 /// Comments, deletions, a speaker's notes, the prompts of a form, and cells under a merged one.
 const HIDDEN: [&str; 5] =
@@ -83,11 +83,16 @@ impl Writer {
 
     fn open(&mut self, name: &str, element: Element<'_>, scope: &mut Scope) -> Result<(), Damage> {
         let is_description = matches!(name, "title" | "desc") && element.has_prefix("svg");
-        let is_switched_off = match name {
-            "section" => element.is("display", "none") || element.flag("is-hidden") == Some(true),
-            "hidden-text" => element.flag("is-hidden") == Some(true),
-            _ => scope.in_master && element.flag("display") == Some(false),
-        };
+        let is_conditional =
+            element.is("display", "condition") && element.get("is-hidden").is_none();
+        if is_conditional && !scope.style.hidden {
+            self.builder.note_gap(|| Gap::Conditional);
+        }
+        // A section, a field, a shape or a header.
+        let is_switched_off = is_conditional
+            || element.is("display", "none")
+            || (name != "hidden-paragraph" && element.flag("is-hidden") == Some(true))
+            || (scope.in_master && element.flag("display") == Some(false));
         if HIDDEN.contains(&name) || is_description || is_switched_off {
             scope.style.hidden = true;
         }
@@ -108,6 +113,14 @@ impl Writer {
             "line-break" => self.write("\n", *scope)?,
             "hidden-paragraph" => {
                 self.is_paragraph_hidden = element.flag("is-hidden") == Some(true)
+            }
+            "hidden-text" if !scope.style.hidden => {
+                // Its text is in the attribute, and may be its content too.
+                self.write(&element.get("string-value").unwrap_or_default(), *scope)?;
+                scope.is_skipped = true;
+            }
+            "header-decl" | "footer-decl" | "date-time-decl" => {
+                (scope.in_paragraph, scope.is_aside) = (true, true)
             }
             "page" if self.unit == Unit::Slide => self.builder.advance(),
             "master-styles" => {
@@ -137,12 +150,9 @@ impl Writer {
         match &mut self.sheet {
             _ if scope.is_aside => {}
             Some(sheet) if scope.in_cell => {
-                // A formula that gives an empty text has a paragraph, and no value.
-                sheet.cell.is_uncalculated = false;
-                if !sheet.cell.runs.is_empty() {
-                    self.write("\n", *scope)?;
-                }
-            }
+let separator = if sheet.open_paragraph() { "" } else { "\n" };
+self.write(separator, *scope)?;
+}
             _ if self.unit == Unit::Paragraph && !scope.style.hidden => self.builder.advance(),
             _ => {}
         }
@@ -180,7 +190,10 @@ impl Writer {
     fn close(&mut self, name: &str, scope: Scope) -> Result<(), Damage> {
         let is_on_sheet = self.is_on_sheet(scope);
         match (name, self.sheet.as_mut().filter(|_| is_on_sheet)) {
-            ("p" | "h" | "title" | "desc", _) if scope.is_aside && !scope.is_skipped => {
+            (
+                "p" | "h" | "title" | "desc" | "header-decl" | "footer-decl" | "date-time-decl",
+                _,
+            ) if scope.is_aside => {
                 // Some of the paragraph may be shown and some hidden.
                 for style in [Style::SHOWN, Style::HIDDEN] {
                     Run::append(&mut self.asides, BLOCK.encode_utf8(&mut [0; 4]), style);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Damage;
 use crate::builder::{Builder, Run, Style};
-use crate::formats::grid::{COLUMNS, Cell, Grid, as_typed, as_typed_percentage};
+use crate::formats::grid::{COLUMNS, Cell, Grid, Unknown, as_typed, as_typed_percentage};
 use crate::xml::Element;
 
 pub(super) struct Sheet {
@@ -17,6 +17,7 @@ pub(super) struct Sheet {
     /// The columns that the open cell stands for.
     across: Range<usize>,
     pub(super) cell: Cell,
+    has_paragraph: bool,
     /// Those of the open row.
     cells: Vec<(Range<usize>, Cell)>,
 }
@@ -30,6 +31,7 @@ impl Sheet {
             is_row_hidden: false,
             across: 0..0,
             cell: Cell::default(),
+            has_paragraph: false,
             cells: Vec::new(),
         })
     }
@@ -55,16 +57,24 @@ impl Sheet {
             Some("date") => element.get("date-value").map(|it| it.replace('T', " ")),
             _ => number.map(as_typed),
         };
-        let is_uncalculated = kind.is_none() && element.get("formula").is_some();
-        self.cell = Cell { runs: Vec::new(), typed, is_uncalculated };
+        let unknown =
+            (kind.is_none() && element.get("formula").is_some()).then_some(Unknown::Result);
+        (self.cell, self.has_paragraph) = (Cell { runs: Vec::new(), typed, unknown }, false);
         self.column(self.across.start)?.2.as_deref().filter(|_| element.get("style-name").is_none())
+    }
+
+    /// Whether it is the first of its cell.
+    pub(super) fn open_paragraph(&mut self) -> bool {
+        // A formula that gives an empty text has a paragraph, and no value.
+        self.cell.unknown = None;
+        !std::mem::replace(&mut self.has_paragraph, true)
     }
 
     pub(super) fn close_cell(&mut self, style: Style) {
         let mut cell = std::mem::take(&mut self.cell);
-        // A library may write only the value.
+        // A library may write only the value. An empty paragraph says that its format hides it.
         if let Some(text) = cell.typed.clone().filter(|_| cell.runs.is_empty()) {
-            cell.runs.push(Run { text, style });
+            cell.runs.push(Run { text, style: style.hidden_if(self.has_paragraph) });
         }
         if !cell.is_empty() && !self.across.is_empty() {
             self.cells.push((self.across.clone(), cell));

@@ -37,6 +37,13 @@ fn a_mailbox_is_split_only_where_a_message_begins() {
     assert_eq!(broken.gap.unwrap().to_string(), "message 2 could not be read");
 }
 
+#[test]
+fn base64_is_known_under_any_name_and_must_be_whole() {
+    let mail = format!("\u{feff}{HEAD}Content-Transfer-Encoding: base64\n\nSXQgaXMgMTUwMDA=");
+    assert!(shown(&read("", &mail)).ends_with("It is 15000"));
+    assert!(refusal("", &mail[..mail.len() - 3]).contains("cut short"));
+}
+
 /// Each stream is named by its folder, and the id and type of its property.
 fn outlook(streams: &[(&str, &str, &[u8])], numbers: &[(u32, u64)]) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();

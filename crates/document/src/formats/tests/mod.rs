@@ -90,7 +90,10 @@ fn a_book_is_read_in_its_order_and_with_its_style_sheets() {
     let first = r#"<html><head><title>Bar</title><script src="a.js"/><link rel="stylesheet" href="../s.css"/></head>
         <body><h1>One</h1><p>It is <span class="x">not</span> due.</p></body></html>"#;
     let chapters = [first, "<html><head><title/></head><body><p>Two ends it.</p></body></html>"];
-    let book = read("", epub(chapters, &[("s.css", ".x {display: none}")]));
+    let book = read(
+        "",
+        epub(chapters, &[("s.css", "@import url('t.css');"), ("t.css", ".x {display: none}")]),
+    );
     assert_eq!(shown(&book), "One|It is due.|Two ends it.");
     assert_eq!(locator(&book, "due"), r#"chapter 1, "One""#);
     assert_eq!(hidden(&book), "About it");

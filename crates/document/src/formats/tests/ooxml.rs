@@ -35,6 +35,14 @@ fn a_number_is_read_as_it_is_shown_and_as_it_was_typed() {
         ("d mmm yyyy", "46031", "9 Jan 2026", "2026-01-09"),
         ("h:mm", "0.75", "18:00", "18:00:00"),
         ("00000", "2139", "02139", "2139"),
+        ("$#,##0,,&quot;M&quot;", "1999999", "$2M", "1999999"),
+        ("[>=1000]0,&quot;K&quot;;0", "2999", "3K", "2999"),
+        ("[=1]&quot;one&quot;;0", "1", "one", "1"),
+        ("0.00", "-1.005", "-1.01", "-1.005"),
+        ("0.00E+00", "99.9999", "1.00E+02", "99.9999"),
+        ("d mmm", "46031.999999", "10 Jan", "2026-01-10"),
+        ("[$-409]d mmm", "46031", "9 Jan", "2026-01-09"),
+        ("0.0 [$€-407]", "5", "5.0 €", "5"),
         ("0.0", "0.30000000000000004", "0.3", "0.3"),
     ] {
         let book =
@@ -72,6 +80,30 @@ fn a_formula_with_no_result_is_a_gap_unless_it_gives_an_empty_text() {
     };
     assert!(gap("<c r='B1'><f>1+1</f><v/></c>").unwrap().contains("cell B1 has no stored result"));
     assert_eq!(gap("<c t='str'><f>T(1)</f><v/></c>"), None);
+    assert_eq!(gap("<c><f>1-1</f><v>0</v></c>"), None);
+    let stale = zip(&[
+        ("xl/workbook.xml", r#"<w><sheet r:id="r0"/><calcPr fullCalcOnLoad="1"/></w>"#),
+        ("xl/_rels/workbook.xml.rels", &links(&[("worksheet", "a.xml")])),
+        ("xl/a.xml", "<c><f>40+2</f><v>0</v></c>"),
+    ]);
+    assert!(read("", stale).gap.is_some());
+}
+
+#[test]
+fn a_format_in_another_language_or_calendar_is_not_guessed() {
+    for code in ["[$-407]d. mmmm yyyy", "[$-411]ggge/m/d", "[$-107041E]d/m/yyyy"] {
+        let book = read("", workbook(r#"<c s="1"><v>46031</v></c>"#, "", code));
+        assert_eq!(shown(&book), "Q&A|2026-01-09", "{code}");
+        assert!(book.gap.unwrap().to_string().contains("as it was typed"));
+    }
+}
+
+#[test]
+fn words_in_any_attribute_or_formula_are_kept_for_the_guard() {
+    let sheet = r#"<c><f>IF(A1,"words in a formula")</f><v>1</v></c><hyperlink tooltip="words in a tooltip"/>"#;
+    let book = read("", workbook(sheet, "", ""));
+    assert_eq!(shown(&book), "Q&A|1");
+    assert!(book.markup.unwrap().text.contains("words in a formula\nwords in a tooltip\n"));
 }
 
 #[test]
@@ -115,7 +147,10 @@ fn a_slide_shows_its_shapes_its_charts_and_the_fixed_text_of_its_layout() {
                 "ppt/s/_rels/1.xml.rels",
                 &links(&[("chart", "../c.xml"), ("slideLayout", "../l.xml")]),
             ),
-            ("ppt/c.xml", "<c><strCache><v>Sales</v></strCache><numCache><v>42</v></numCache></c>"),
+            (
+                "ppt/c.xml",
+                "<c><strCache><v>Sales</v></strCache><numCache><v>42</v></numCache><ser><showVal/><numCache><v>7</v></numCache></ser></c>",
+            ),
             (
                 "ppt/l.xml",
                 &format!(
@@ -126,7 +161,7 @@ fn a_slide_shows_its_shapes_its_charts_and_the_fixed_text_of_its_layout() {
             ),
         ]),
     );
-    assert_eq!(shown(&deck), "first|10² m|once|Sales|Draft");
+    assert_eq!(shown(&deck), "first|10² m|once|Sales|7|Draft");
     assert_eq!(hidden(&deck), "struck described unseen aside 42");
     assert_eq!(locator(&deck, "Sales"), "slide 2");
 }

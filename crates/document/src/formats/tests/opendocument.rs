@@ -77,3 +77,16 @@ fn a_cell_that_is_repeated_without_end_is_refused() {
     assert!(refusal("", file("spreadsheet", &sheet)).contains("64 MiB"));
     assert!(refusal("", file("text", &"<p>".repeat(2000))).contains("1000 levels"));
 }
+
+#[test]
+fn what_a_condition_or_a_format_hides_is_not_shown() {
+    let fields = r#"<p>a <hidden-text string-value="b"/><hidden-text is-hidden="true">c</hidden-text></p>
+        <section display="condition"><p>d</p></section>"#;
+    let text = read("", file("text", &format!("<text>{fields}</text>")));
+    assert_eq!([shown(&text), hidden(&text)], ["a b", "c d"]);
+    assert!(text.gap.is_some());
+    let sheet = r#"<table name="S"><table-row><table-cell value="77"><p/></table-cell></table-row></table>"#;
+    assert_eq!(shown(&read("", file("spreadsheet", sheet))), "S");
+    let slide = r#"<footer-decl>Footer</footer-decl><page><p>Title</p><shape display="none"><p>unseen</p></shape></page>"#;
+    assert_eq!(shown(&read("", file("presentation", slide))), "Title|Footer");
+}

@@ -42,7 +42,7 @@ fn rtf_that_ends_too_early_or_too_late_shows_no_absence() {
 fn a_notebook_shows_its_cells_and_the_richest_form_of_each_output() {
     let print = |text: &str| json!({"output_type": "stream", "name": "stdout", "text": [text]});
     let outputs = json!([
-        print("loss 15"),
+        print("loss 99\rloss 15"),
         print("000\n"),
         {"data": {"text/html": "<table><td>rich</table>", "text/plain": "plain"}},
         {"data": {"image/png": "AAAA", "text/plain": "<Figure>"}},

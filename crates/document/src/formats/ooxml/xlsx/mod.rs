@@ -1,5 +1,6 @@
 //! The cells of an Excel workbook as they are shown, and the text of its charts and text boxes.
 
+mod number_format;
 mod sheet;
 mod strings;
 mod styles;
@@ -24,6 +25,14 @@ pub(crate) static FORMAT: Format = Format {
     reader: Reader::Package { recognizes: |package| package.has(WORKBOOK), read },
 };
 
+/// What its sheets share.
+struct Workbook {
+    strings: Strings,
+    styles: Styles,
+    /// It asks to be worked out when it is opened. A script may then have stored 0 for every result.
+    is_stale: bool,
+}
+
 struct Tab {
     name: String,
     id: String,
@@ -31,9 +40,10 @@ struct Tab {
 }
 
 fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
-    let (mut tabs, mut counts_from_1904) = (Vec::new(), false);
+    let (mut tabs, mut counts_from_1904, mut is_stale) = (Vec::new(), false, false);
     xml::elements(&package.text(WORKBOOK)?, |name, element| match name {
         "workbookPr" => counts_from_1904 |= element.flag("date1904") == Some(true),
+        "calcPr" => is_stale = element.flag("fullCalcOnLoad") == Some(true),
         "sheet" => tabs.push(Tab {
             name: element.get("name").unwrap_or_default().into(),
             id: element.relationship().unwrap_or_default().into(),
@@ -52,6 +62,7 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
     let strings = Strings::read(&shared("sharedStrings")?)?;
     let styles = Styles::read(&shared("styles")?, counts_from_1904)?;
 
+    let workbook = Workbook { strings, styles, is_stale };
     let (parts, mut builder) = (parts_by_id(&links), Builder::default());
     for Tab { name, id, is_hidden } in tabs {
         let mut grid = Grid::begin(&name, Style::SHOWN.hidden_if(is_hidden), &mut builder)?;
@@ -61,8 +72,8 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
             None if is_hidden => continue,
             None => return Err(Damage::Lacks(format!("the sheet {name}"))),
         };
-        let workbook = (&strings, &styles);
-        sheet::read(&package.text(part)?, workbook, is_hidden, &mut grid, &mut builder)?;
+
+        sheet::read(&package.text(part)?, &workbook, is_hidden, &mut grid, &mut builder)?;
         grid.outside_cells(&mut builder);
         read_overlays(package, part, is_hidden, &mut builder)?;
     }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::Workbook;
 use super::strings::{Strings, unescaped};
-use super::styles::Styles;
+
 use crate::Damage;
 use crate::builder::{Builder, Run, Style};
-use crate::formats::grid::{COLUMNS, Cell, Grid, position};
+use crate::formats::grid::{COLUMNS, Cell, Grid, Unknown, position};
 use crate::xml::{self, Element, Event};
 
 /// A cell as the file has it.
@@ -30,7 +31,7 @@ enum Scope {
 
 pub(super) fn read(
     xml: &str,
-    (strings, styles): (&Strings, &Styles),
+    workbook: &Workbook,
     is_hidden: bool,
     grid: &mut Grid,
     builder: &mut Builder,
@@ -66,7 +67,7 @@ pub(super) fn read(
             (Event::Open("f", _), Scope::Cell) => stored.has_formula = true,
             (Event::Text(text), Scope::Value) => stored.value.push_str(text),
             (Event::Close("c"), Scope::Cell) => {
-                let cell = stored.shown(strings, styles)?;
+                let cell = stored.shown(workbook)?;
                 if !cell.is_empty() {
                     let is_hidden = is_hidden
                         || is_row_hidden
@@ -95,38 +96,38 @@ fn is_folded(element: Element<'_>, size: &str) -> bool {
 }
 
 impl Stored {
-    fn shown(&self, strings: &Strings, styles: &Styles) -> Result<Cell, Damage> {
+    fn shown(&self, Workbook { strings, styles, is_stale }: &Workbook) -> Result<Cell, Damage> {
         let (font, value) = (styles.font(self.style), self.value.trim());
-        let single = |text: String| vec![Run { text, style: font }];
-        let mut runs = match &*self.kind {
+        let single =
+            |text: String, style| Cell { runs: vec![Run { text, style }], ..Cell::default() };
+        let has_no_result = (value.is_empty() && self.kind != "str") || (value == "0" && *is_stale);
+        let runs = match &*self.kind {
             "inlineStr" if let Some(runs) = self.inline.get(0, font) => runs,
-            kind if value.is_empty() => {
-                return Ok(Cell {
-                    is_uncalculated: self.has_formula && kind != "str",
-                    ..Cell::default()
-                });
+            _ if self.has_formula && has_no_result => {
+                return Ok(Cell { unknown: Some(Unknown::Result), ..Cell::default() });
             }
+            _ if value.is_empty() => return Ok(Cell::default()),
             "s" => (value.parse().ok().and_then(|index| strings.get(index, font)))
                 .ok_or_else(|| Damage::Lacks("the text of a cell".to_owned()))?,
-            "b" => single(if value == "0" { "FALSE" } else { "TRUE" }.to_owned()),
+            "b" => return Ok(single(if value == "0" { "FALSE" } else { "TRUE" }.to_owned(), font)),
             "" | "n" if let Some(number) = value.parse().ok().filter(|it: &f64| it.is_finite()) => {
                 return Ok(match styles.number(self.style, number) {
-                    (shown, text)
-                        if shown.trim().is_empty() || styles.hides(self.style, Some(number)) =>
-                    {
-                        Cell { runs: vec![Run { text, style: Style::HIDDEN }], ..Cell::default() }
-                    }
-                    (shown, typed) => {
-                        Cell { runs: single(shown), typed: Some(typed), ..Cell::default() }
+                    (Some(shown), typed) if shown.trim().is_empty() => single(typed, Style::HIDDEN),
+                    (Some(shown), typed) => Cell { typed: Some(typed), ..single(shown, font) },
+                    (None, typed) => {
+                        Cell { unknown: Some(Unknown::Appearance), ..single(typed, font) }
                     }
                 });
             }
-            _ => single(unescaped(&self.value)),
+            _ => vec![Run { text: unescaped(&self.value), style: font }],
         };
-        if styles.hides(self.style, None) {
-            runs.iter_mut().for_each(|run| run.style.hidden = true);
-        }
-        Ok(Cell { runs, ..Cell::default() })
+        Ok(match (styles.text(self.style, &runs), &runs[..]) {
+            (Some(shown), _) if shown.is_empty() => {
+                single(runs.into_iter().map(|run| run.text).collect(), Style::HIDDEN)
+            }
+            (Some(shown), [only]) => single(shown, only.style),
+            _ => Cell { runs, ..Cell::default() },
+        })
     }
 }
 

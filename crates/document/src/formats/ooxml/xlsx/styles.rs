@@ -3,24 +3,19 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use ssfmt::{DateSystem, FormatOptions, NumberFormat};
+use ssfmt::{DateSystem, FormatOptions};
 
+use super::number_format::{NumberFormat, built_in, general};
 use crate::Damage;
-use crate::builder::Style;
-use crate::formats::grid::{as_typed, as_typed_percentage};
+use crate::builder::{Run, Style};
 use crate::formats::ooxml::vertical_alignment;
 use crate::xml::{self, Event};
-
-/// Excel's own limit, in characters.
-const LONGEST_CODE: usize = 255;
-/// The last day that Excel can show.
-const LAST_DAY: f64 = 2_958_465.0;
 
 #[derive(Default)]
 pub(super) struct Styles {
     fonts: Vec<Style>,
     /// By id. Each is parsed when a cell first needs it.
-    formats: HashMap<u32, (String, OnceCell<Option<NumberFormat>>)>,
+    formats: HashMap<u32, (String, OnceCell<NumberFormat>)>,
     /// The font and the id of the format, for each style of cell.
     cells: Vec<(usize, u32)>,
     options: FormatOptions,
@@ -77,74 +72,22 @@ impl Styles {
     /// `None` for the general format.
     fn format(&self, cell_style: usize) -> Option<&NumberFormat> {
         let (code, parsed) = self.formats.get(&self.cells.get(cell_style)?.1)?;
-        let parse = || NumberFormat::parse(code).ok();
-        parsed.get_or_init(|| (code.chars().count() <= LONGEST_CODE).then(parse)?).as_ref()
+        (!code.eq_ignore_ascii_case("general"))
+            .then(|| parsed.get_or_init(|| NumberFormat::new(code)))
     }
 
-    /// A number as the cell shows it, and as it was typed.
-    pub(super) fn number(&self, cell_style: usize, number: f64) -> (String, String) {
+    /// A number as the cell shows it, if that is known, and as it was typed.
+    pub(super) fn number(&self, cell_style: usize, number: f64) -> (Option<String>, String) {
         let Some(format) = self.format(cell_style) else {
-            let typed = as_typed(number);
-            // The general format has room for eleven characters.
-            let shown =
-                (typed.len() > 11).then(|| ssfmt::format(number, "General", &self.options).ok());
-            return (shown.flatten().unwrap_or_else(|| typed.clone()), typed);
+            let (shown, typed) = general(number, &self.options);
+            return (Some(shown), typed);
         };
-        let typed = match () {
-            () if format.is_percentage() => as_typed_percentage(number),
-            () if !format.is_date_format() => as_typed(number),
-            () if !(0.0..=LAST_DAY).contains(&number) => {
-                return (as_typed(number), as_typed(number));
-            }
-            () => {
-                let code = match (number.trunc() == 0.0, number.fract() == 0.0) {
-                    (true, _) => "hh:mm:ss",
-                    (_, true) => "yyyy-mm-dd",
-                    _ => "yyyy-mm-dd hh:mm:ss",
-                };
-                ssfmt::format(number, code, &self.options).unwrap_or_default()
-            }
-        };
-        (format.try_format(number, &self.options).unwrap_or_else(|_| typed.clone()), typed)
+        (format.shown(number, &self.options), format.typed(number, &self.options))
     }
 
-    /// Whether the format shows nothing for this number, or for any text, as `;;;` does. Its
-    /// sections are for positive numbers, negative ones, zero and text.
-    pub(super) fn hides(&self, cell_style: usize, number: Option<f64>) -> bool {
-        let section = match number {
-            Some(0.0) => 2,
-            Some(number) => usize::from(number < 0.0),
-            None => 3,
-        };
-        let code = self
-            .cells
-            .get(cell_style)
-            .and_then(|(_, id)| self.formats.get(id))
-            .map_or("", |it| &it.0);
-        // A condition, or a semicolon within quotation marks, gives the sections another meaning.
-        let is_plain = || {
-            !code.contains(['<', '>', '='])
-                && !code.split('"').skip(1).step_by(2).any(|it| it.contains(';'))
-        };
-        code.len() <= LONGEST_CODE
-            && code.contains(';')
-            && code.split(';').nth(section) == Some("")
-            && is_plain()
-    }
-}
-
-/// Those that depend on the reader's country are given as in the United States.
-fn built_in(id: u32) -> Option<&'static str> {
-    match id {
-        5 | 6 => Some("$#,##0_);($#,##0)"),
-        7 | 8 => Some("$#,##0.00_);($#,##0.00)"),
-        14 => Some("m/d/yyyy"),
-        22 => Some("m/d/yyyy h:mm"),
-        // Dates and times in the scripts of East Asia.
-        27..=31 | 36 | 50..=58 => Some("yyyy-mm-dd"),
-        32..=35 => Some("h:mm:ss"),
-        41 | 42 => ssfmt::format_code_from_id(37),
-        43 | 44 => ssfmt::format_code_from_id(39),
-        _ => ssfmt::format_code_from_id(id),
+    /// `None` if the cell shows the text as it is.
+    pub(super) fn text(&self, cell_style: usize, runs: &[Run]) -> Option<String> {
+        let format = self.format(cell_style)?;
+        format.shown_text(&runs.iter().map(|run| &*run.text).collect::<String>(), &self.options)
     }
 }
