@@ -75,6 +75,10 @@ fn a_search_finds_words_that_are_not_a_files_bytes() {
     for name in ["fees.rtf", "fees.odt", "fees.epub", "a.srt", "a.ipynb", "a.mbox"] {
         folder.verify("FOUND", &["tree-contains", ".", "fee is 15000", "--glob", name]);
     }
+    for name in ["fees.rtf", "a.srt", "a.ipynb", "a.mbox"] {
+        folder.verify("ERROR", &["file-contains", name, "fee is 15000"]);
+        folder.verify("NOT_FOUND", &["file-contains", name, "a refund"]);
+    }
     folder.verify("FOUND", &["tree-contains", ".", "Lease 15000", "--glob", "costs.xlsx"]);
 }
 

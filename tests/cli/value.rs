@@ -93,6 +93,7 @@ fn a_file_with_no_one_answer_is_an_error() {
         ("a.yml", "a: [1"),
         ("a.yml", "<<: {a: 1}\n<<: {a: 2}\n"),
         ("a.yml", ""),
+        ("a.ini", ""),
         ("a.toml", "a = 1\na = 1\n"),
         ("notes", "just words"),
         (".env", "a=1\na=2\n"),

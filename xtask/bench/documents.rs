@@ -111,7 +111,7 @@ pub(super) fn epub(chapters: usize) -> Result<Vec<u8>> {
         part(
             "a.opf",
             format!(
-                r#"<package version="3.0"><metadata/><manifest>{items}</manifest><spine>{spine}</spine></package>"#
+                r#"<package version="3.0"><metadata><dc:title>Pools</dc:title></metadata><manifest>{items}</manifest><spine>{spine}</spine></package>"#
             ),
         ),
     ];

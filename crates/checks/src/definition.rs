@@ -33,6 +33,11 @@ pub(crate) trait Observe: Definition {
         evidence: &mut Self::Evidence,
         matches: &mut Matches,
     ) -> Result<Answer, Error>;
+
+    /// After a miss in the text of a file such as an e-mail: whether the decoded document answers it.
+    fn is_found_once_decoded(&self, _: &Observer) -> bool {
+        false
+    }
 }
 
 /// The end of a check that looked everywhere it had to, with the detail to show.

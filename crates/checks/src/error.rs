@@ -34,6 +34,10 @@ pub enum Error {
     LfsPointer,
     #[error("not found, but the words of a PDF are not its bytes; use quote")]
     Pdf,
+    #[error(
+        "not found as the file was typed, but it is there once the document is decoded; use quote"
+    )]
+    Encoded,
     #[error("not found, but the page is {0}")]
     Placeholder(&'static str),
     #[error("{} could not be searched, such as {first}", counted(*.count, "path"))]

@@ -44,6 +44,23 @@ impl Observation {
         })
     }
 
+    /// Whether it is a miss in a file that may have the words in an encoded form.
+    pub(crate) fn needs_decoding<C: Observe>(&self, check: &C, observer: &Observer) -> bool {
+        let Target::Path(path) = check.target() else { return false };
+        C::IS_LIGHT
+            && C::READS_FILES
+            && self.outcome == Outcome::Fails
+            && observer.may_be_encoded(path)
+    }
+
+    /// Such a miss is no absence, if the words are there.
+    pub(crate) fn with_decoding(self, check: &impl Observe, observer: &Observer) -> Self {
+        if self.needs_decoding(check, observer) && check.is_found_once_decoded(observer) {
+            return Self { outcome: Outcome::Error, detail: Error::Encoded.to_string(), ..self };
+        }
+        self
+    }
+
     pub(crate) fn by<E: Default>(
         claim: String,
         wrap: fn(E) -> Evidence,

@@ -172,6 +172,15 @@ impl Observer {
         Ok(text)
     }
 
+    pub(crate) fn may_be_encoded(&self, path: &Path) -> bool {
+        let mut head = Vec::new();
+        self.open(path).is_ok_and(|file| file.take(16 << 10).read_to_end(&mut head).is_ok())
+            && document::formats::may_be_encoded_text(
+                &head,
+                &text::Labels::named(&path.to_string_lossy()),
+            )
+    }
+
     /// A data file, with the name of its format.
     pub(crate) fn data(&self, path: &Path) -> Result<(&'static str, data::Node), Error> {
         self.data

@@ -57,7 +57,9 @@ macro_rules! checks {
 
             pub(crate) fn observe(&self, observer: &Observer) -> Observation {
                 match self {
-                    $(Self::$name(check) => Observation::of(check, observer, Evidence::$name),)+
+                    $(Self::$name(check) => {
+                        Observation::of(check, observer, Evidence::$name).with_decoding(check, observer)
+                    })+
                 }
             }
 
@@ -67,6 +69,7 @@ macro_rules! checks {
                 match self {
                     $(Self::$name(check) => if const { <$name as Observe>::IS_LIGHT } {
                         Some(Observation::of(check, observer, Evidence::$name))
+                            .filter(|it| !it.needs_decoding(check, observer))
                     } else {
                         None
                     },)+

@@ -60,7 +60,7 @@ impl Run {
     /// Adds to the last run, if that has the same style.
     pub(crate) fn append(runs: &mut Vec<Self>, text: &str, style: Style) {
         match runs.last_mut() {
-_ if text.is_empty() => {}
+            _ if text.is_empty() => {}
             Some(last) if last.style == style => last.text.push_str(text),
             _ => runs.push(Self { text: text.to_owned(), style }),
         }

@@ -41,6 +41,9 @@ const STRICT: [&str; 3] = ["package.json", "package-lock.json", "composer.json"]
 pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(&'static str, Node), crate::Error> {
     let named = named(path);
     let text = decode(bytes, named)?;
+    if text::is_blank(&text) && named.is_some_and(|it| it.name != TOML.name) {
+        return Err(Error::Empty.into());
+    }
     let source = Source::new(path, &text);
     let read = |format: &Format| (format.parse)(&source).map(|root| (format.name, root));
     Ok(match named {

@@ -15,6 +15,7 @@ use crate::near_hit::NearHit;
 use crate::near_hit::patterns::Question;
 use crate::observer::Input;
 use crate::search::{FileEvidence, Hit, Hits, Pattern, search_file};
+use crate::tree::TreeFile;
 use crate::{
     Check, Definition, Error, Matches, Miss, Observation, Observer, Operand, Properties, Reads,
     Target,
@@ -120,6 +121,14 @@ impl Observe for FileContains {
     fn claim(&self) -> String {
         let verb = if self.regex { "has a line that matches" } else { "contains" };
         format!("{} {verb} {}", self.path.display(), quoted(&self.pattern))
+    }
+
+    fn is_found_once_decoded(&self, observer: &Observer) -> bool {
+        let search = || {
+            let pattern = Pattern::in_case(&self.pattern, self.regex, self.word, self.ignore_case)?;
+            TreeFile::alone(observer.path(&self.path)?).first_hit(&pattern)
+        };
+        matches!(search(), Ok(Some(_)))
     }
 
     fn observe(

@@ -46,6 +46,17 @@ impl TreeFile {
         Self { path: entry.into_path(), depth, is_regular, kept: OnceLock::new(), allowance }
     }
 
+    /// A regular file that is searched by itself.
+    pub(crate) fn alone(path: PathBuf) -> Self {
+        Self {
+            path,
+            depth: 0,
+            is_regular: true,
+            kept: OnceLock::new(),
+            allowance: Allowance::default(),
+        }
+    }
+
     /// From the tree's root. A file that is the root goes by its name.
     pub(crate) fn relative(&self) -> &Path {
         let root = self.path.ancestors().nth(self.depth.max(1));

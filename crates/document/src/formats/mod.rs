@@ -140,6 +140,14 @@ pub fn is_encoded(bytes: &[u8], labels: &Labels) -> bool {
         && (of_bytes(bytes, labels).is_some() || unsupported::is_document(bytes, labels))
 }
 
+/// A quick guess at whether a file of text is a document whose words are not its bytes. It uses
+/// none of the readers, so that a binary can ask it without linking them.
+pub fn may_be_encoded_text(head: &[u8], labels: &Labels) -> bool {
+    labels.has_extension(&["eml", "mbox", "rtf", "ipynb", "srt", "vtt"])
+        || opens_with(head, r"{\rtf")
+        || memchr::memmem::find(head, b"\nContent-Transfer-Encoding:").is_some()
+}
+
 /// `None` for markup, and for what is not read.
 fn of_bytes(bytes: &[u8], labels: &Labels) -> Option<&'static Format> {
     let is_archive = bytes.starts_with(package::SIGNATURE);

@@ -150,9 +150,9 @@ impl Writer {
         match &mut self.sheet {
             _ if scope.is_aside => {}
             Some(sheet) if scope.in_cell => {
-let separator = if sheet.open_paragraph() { "" } else { "\n" };
-self.write(separator, *scope)?;
-}
+                let separator = if sheet.open_paragraph() { "" } else { "\n" };
+                self.write(separator, *scope)?;
+            }
             _ if self.unit == Unit::Paragraph && !scope.style.hidden => self.builder.advance(),
             _ => {}
         }

@@ -39,6 +39,8 @@ fn a_number_is_read_as_it_is_shown_and_as_it_was_typed() {
         ("[>=1000]0,&quot;K&quot;;0", "2999", "3K", "2999"),
         ("[=1]&quot;one&quot;;0", "1", "one", "1"),
         ("0.00", "-1.005", "-1.01", "-1.005"),
+        ("0.00", "-0.001", "0.00", "-0.001"),
+        ("@", "-5.5", "-5.5", "-5.5"),
         ("0.00E+00", "99.9999", "1.00E+02", "99.9999"),
         ("d mmm", "46031.999999", "10 Jan", "2026-01-10"),
         ("[$-409]d mmm", "46031", "9 Jan", "2026-01-09"),
@@ -87,6 +89,12 @@ fn a_formula_with_no_result_is_a_gap_unless_it_gives_an_empty_text() {
         ("xl/a.xml", "<c><f>40+2</f><v>0</v></c>"),
     ]);
     assert!(read("", stale).gap.is_some());
+}
+
+#[test]
+fn a_format_may_add_words_to_a_text() {
+    let book = read("", workbook(r#"<c s="1" t="str"><v>7</v></c>"#, "", "&quot;Room &quot;@"));
+    assert_eq!(shown(&book), "Q&A|Room 7");
 }
 
 #[test]

@@ -38,6 +38,8 @@ impl NumberFormat {
             return Self::new("0.##########");
         }
         let skeleton = LITERAL.replace_all(code, "'").to_lowercase();
+        // The library looks for a format for text only in the fourth section.
+        let code = if is_for_text(&skeleton) { &format!("0;0;0;{code}") } else { code };
         Self { parsed: ssfmt::NumberFormat::parse(code).ok(), skeleton }
     }
 
@@ -60,6 +62,8 @@ impl NumberFormat {
         // The sections are for positive numbers, negative ones, zero and text.
         if self.lacks_section(if number == 0.0 { 2 } else { usize::from(number < 0.0) }) {
             return Some(String::new());
+        } else if is_for_text(&self.skeleton) {
+            return Some(general(number, options).0);
         }
         let parsed = self.parsed.as_ref().filter(|_| !self.is_foreign())?;
         if parsed.is_date_format() {
@@ -81,7 +85,16 @@ impl NumberFormat {
                 .try_format(number.signum() * 10_f64.powf(number.abs().log10().round()), options)
                 .ok();
         }
-        Some(shown)
+        // A number that is rounded to zero loses its sign.
+        let is_zero =
+            !shown.contains(|c: char| c.is_numeric() && c != '0') && !self.skeleton.contains(';');
+        Some(
+            shown
+                .strip_prefix('-')
+                .filter(|_| is_zero && number < 0.0)
+                .unwrap_or(&shown)
+                .to_owned(),
+        )
     }
 
     /// `None` if the text is shown as it is.
@@ -125,6 +138,10 @@ impl NumberFormat {
             || has_era
             || LOCALE.captures(&self.skeleton).is_some_and(|it| is_foreign(&it[1]))
     }
+}
+
+fn is_for_text(skeleton: &str) -> bool {
+    skeleton.contains('@') && !skeleton.contains(';')
 }
 
 /// A number in a cell with no format, as it is shown and as it was typed.
