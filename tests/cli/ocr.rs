@@ -94,3 +94,23 @@ fn the_program_runs_under_a_limit_on_memory() {
     command.env("PATH", folder.path("bin")).args(["quote", "scan.png", NOTICE, "--ocr"]);
     Run::of(&mut command).exits(2).says("KiB: 2097152");
 }
+
+#[cfg(feature = "extraction")]
+#[test]
+#[ignore = "needs tesseract"]
+fn an_extraction_of_a_scan_is_grounded_by_what_is_recognised() {
+    let folder = with_documents();
+    let mut extraction = folder.onrecord("extraction draft scan.png").json();
+    extraction["supplier"]["name"] = "Notice takes".into();
+    let check = |extraction: &serde_json::Value, flag: &str| {
+        folder.feed(
+            &format!("extraction check - --source scan.png --strict {flag}"),
+            extraction.to_string(),
+        )
+    };
+    check(&extraction, "").exits(1).says("[not-grounded]");
+    check(&extraction, "--ocr").exits(0).says("1 more recognised by OCR");
+    extraction["supplier"]["name"] = "Holm Glass".into();
+    let run = check(&extraction, "--ocr");
+    assert!(!run.exits(1).says("OCR can miss words").out.contains("not-in-document"));
+}

@@ -17,20 +17,33 @@ fn fixture(name: &str) -> Vec<u8> {
 
 /// A PDF with these content streams for pages, of 200 points square.
 pub(crate) fn pdf(pages: &[&str]) -> Vec<u8> {
+    pdf_with(pages, ["", ""], &[])
+}
+
+/// With more entries in the catalog and in each page, and more objects after the pages'.
+pub(crate) fn pdf_with(
+    pages: &[&str],
+    [in_catalog, in_page]: [&str; 2],
+    more: &[String],
+) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
     let font =
         "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>";
     let mut objects = vec![
-        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
+        format!("<</Type/Catalog/Pages 2 0 R{in_catalog}>>"),
         format!(
             "<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 200 200]/Resources{font}>>",
             pages.len()
         ),
     ];
     for content in pages {
-        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
+        objects.push(format!(
+            "<</Type/Page/Parent 2 0 R/Contents {} 0 R{in_page}>>",
+            objects.len() + 2
+        ));
         objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));
     }
+    objects.extend_from_slice(more);
     let (mut file, mut table) = (String::from("%PDF-1.4\n"), String::from("0000000000 65535 f \n"));
     for (number, object) in (1..).zip(&objects) {
         table += &format!("{:010} 00000 n \n", file.len());
@@ -184,5 +197,27 @@ fn a_word_document_is_read_with_its_changes_accepted() {
         fixture("memo.docx")[..2000].to_vec(),
     ] {
         folder.write("a.docx", broken).verify("ERROR", &["quote", "a.docx", "It is"]);
+    }
+}
+
+#[test]
+fn a_value_in_a_form_is_read_though_the_viewer_must_draw_it() {
+    let field = |value: &str, y: u8, more: &str| {
+        format!("<</Subtype/Widget/FT/Tx/V({value})/Rect[20 {y} 180 {}]{more}>>", y + 14)
+    };
+    let fields = [
+        field("Fee of 40 euros", 100, ""),
+        field("hidden note", 70, "/F 2"),
+        field("open sesame", 40, "/Ff 8192"),
+    ];
+    let folder = Folder::new();
+    folder.write(
+        "form.pdf",
+        pdf_with(&[&text("(Application)Tj")], ["", &format!("/Annots[{}]", fields.concat())], &[]),
+    );
+    for (status, words) in
+        [("FOUND", "Fee of 40 euros"), ("NOT_FOUND", "hidden note"), ("NOT_FOUND", "open sesame")]
+    {
+        folder.verify(status, &["quote", "form.pdf", words]);
     }
 }

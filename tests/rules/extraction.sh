@@ -167,3 +167,23 @@ onrecord extraction check invoice.json --source invoice.txt
 
 ## reader-failed
 onrecord extraction run invoice.txt -- false
+
+## differs-from-e-invoice
+change 2026-04-13 2026-04-30
+onrecord extraction check invoice.json --source invoice.xml
+
+## misplaced-value
+change '"documentType": "invoice"' '"documentType": "credit_note"'
+onrecord extraction check invoice.json --source invoice.txt
+
+## due-before-issue
+change 2026-04-13 2026-01-13
+onrecord extraction check invoice.json
+
+## role-not-checked
+edit invoice.txt 's/Cliente: //'
+onrecord extraction check invoice.json --source invoice.txt
+
+## document-adds-up
+change '"totalAmount": 1353.62' '"totalAmount": 1100.5'
+onrecord extraction check invoice.json --source invoice.txt

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::contract::{CONTRACT_VERSION, Extraction, INSTRUCTION_VERSION, Status};
 use crate::extracted;
-use crate::rules::{NOT_GROUNDED, RuleInput};
+use crate::rules::{NOT_GROUNDED, RuleInput, STRICT};
 use crate::source_file::Evidence;
 
 pub(crate) static RULES: &[&Rule] = &[&NOT_ONLY_JSON, &OTHER_CONTRACT, &CONTRACT_VIOLATION];
@@ -44,7 +44,7 @@ static CONTRACT_VIOLATION: Rule = Rule {
 #[derive(Debug)]
 pub struct Checker {
     schema: Schema,
-    /// A value that could not be grounded fails.
+    /// A value that could not be grounded fails, and so does one that seems to be misplaced.
     is_strict: bool,
 }
 
@@ -66,9 +66,13 @@ impl Checker {
         let (mut findings, extracted_values) =
             self.judge(source, evidence).unwrap_or_else(|findings| (findings, Vec::new()));
         let mut standing = Standing::Holds;
-        for finding in findings.iter_mut().filter(|it| it.rule.id == NOT_GROUNDED.id) {
-            (standing, finding.relevelled) =
-                (Standing::NotRechecked, self.is_strict.then_some(Level::Failure));
+        for finding in
+            findings.iter_mut().filter(|it| STRICT.iter().any(|rule| rule.id == it.rule.id))
+        {
+            finding.relevelled = self.is_strict.then_some(Level::Failure);
+            if finding.rule.id == NOT_GROUNDED.id {
+                standing = Standing::NotRechecked;
+            }
         }
         let standing = match Finding::worst(&findings) {
             Outcome::Holds => standing,

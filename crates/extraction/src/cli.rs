@@ -10,6 +10,7 @@ use command::{Bar, Network};
 use diagnostics::format::{line, summary};
 use diagnostics::wording::escape_controls;
 use diagnostics::{Outcome, Report, Source};
+use document::ocr::Language;
 use evidence::write::ExtractedValue;
 use evidence::{Contract, Workspace};
 
@@ -41,9 +42,9 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Holds extractions to the contract, and to their document and its fiscal QR
+    /// Holds extractions to the contract, and to their document, its fiscal QR and its electronic invoice
     Check(Check),
-    /// Prints an extraction that is made from the fiscal QR alone, with no model
+    /// Prints an extraction that is made from an electronic invoice or a fiscal QR alone, with no model
     Draft(Draft),
     /// Runs a reader on each document, apart and under limits, and checks what it prints
     Run(Run),
@@ -54,7 +55,7 @@ struct Check {
     /// An extraction, a JSON Lines file, a folder of either, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The document that was read: text, Markdown, HTML, PDF, DOCX, PNG or JPEG
+    /// The document that was read: any that `quote` reads, a picture, or an electronic invoice
     #[arg(long, value_name = "DOC")]
     source: Option<PathBuf>,
     /// The text of its fiscal QR [default: decoded from the document]
@@ -66,7 +67,7 @@ struct Check {
 
 #[derive(Debug, Args)]
 struct Draft {
-    /// A PDF, PNG or JPEG [default: that of `extraction run`]
+    /// A PDF, a picture or an electronic invoice [default: that of `extraction run`]
     #[arg(value_name = "DOC")]
     document: Option<PathBuf>,
     /// The text of its fiscal QR [default: decoded from the document]
@@ -84,12 +85,14 @@ struct Run {
 
 #[derive(Debug, Args)]
 struct Options {
-    /// Fail an extraction that could not be grounded, such as that of a scan
+    /// Fail an extraction that could not be grounded, or that seems to have a value in the wrong field
     #[arg(long)]
     strict: bool,
     /// Write an evidence record for each grounded value, and each that differs from the QR
     #[arg(long)]
     record: bool,
+    #[command(flatten)]
+    ocr: command::Ocr,
     #[command(flatten)]
     output: Output<Format>,
 }
@@ -104,9 +107,14 @@ impl Cli {
     }
 }
 
-fn evidence(document: Option<&Path>, qr: Option<&str>) -> io::Result<Evidence> {
+fn evidence(
+    document: Option<&Path>,
+    qr: Option<&str>,
+    ocr: Option<&Language>,
+) -> io::Result<Evidence> {
     let open = |path: &Path| {
-        SourceFile::open(path).map_err(|why| io::Error::other(format!("{}: {why}", path.display())))
+        SourceFile::open(path, ocr)
+            .map_err(|why| io::Error::other(format!("{}: {why}", path.display())))
     };
     match (document.map(open).transpose()?, qr) {
         (document, Some(payload)) => Evidence::with_qr(document, payload).ok_or_else(|| {
@@ -126,8 +134,10 @@ impl Check {
             ));
         }
         options.prepare(embedded, &self.files, self.source.as_slice())?;
-        let (checker, evidence) =
-            (options.checker(embedded)?, evidence(self.source.as_deref(), self.qr.as_deref())?);
+        let (checker, evidence) = (
+            options.checker(embedded)?,
+            evidence(self.source.as_deref(), self.qr.as_deref(), options.ocr.language().as_ref())?,
+        );
         let extracted_values = Mutex::new(Vec::new());
         let check = |source: &Source<'_>, report: &mut Report| {
             let checked = checker.check(source, &evidence);
@@ -159,7 +169,7 @@ impl Draft {
         if document.is_none() && self.qr.is_none() {
             return Err(io::Error::other("give a document, or the text of its QR with --qr"));
         }
-        let evidence = evidence(document.as_deref(), self.qr.as_deref())?;
+        let evidence = evidence(document.as_deref(), self.qr.as_deref(), None)?;
         if let Some((document, why)) = document.zip(evidence.failure()) {
             writeln!(
                 io::stderr(),
@@ -175,7 +185,11 @@ impl Run {
     fn run(self, embedded: Embedded, out: &mut dyn Write) -> io::Result<Outcome> {
         self.options.prepare(embedded, &[], &self.work.documents)?;
         let (mut report, mut extracted_values) = (Report::default(), Vec::new());
-        for checked in self.work.run(&self.options.checker(embedded)?, &Bar::of("checks"))? {
+        for checked in self.work.run(
+            &self.options.checker(embedded)?,
+            self.options.ocr.language().as_ref(),
+            &Bar::of("checks"),
+        )? {
             report = report.merge(checked.report);
             extracted_values.extend(checked.extracted_values);
         }

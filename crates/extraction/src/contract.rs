@@ -87,7 +87,7 @@ pub(crate) enum ReadingMode {
     Hybrid,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Party {
     pub(crate) name: Option<String>,
@@ -105,7 +105,7 @@ impl Party {
 }
 
 /// The values, or the confidence in each.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Header<Text, Number> {
     pub(crate) fiscal_document_number: Option<Text>,
@@ -122,10 +122,11 @@ pub(crate) struct Header<Text, Number> {
     pub(crate) period_end: Option<Text>,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Line {
     /// Not an integer type, since to JSON Schema `1.0` is an integer too.
+    #[serde(serialize_with = "whole")]
     pub(crate) line_number: f64,
     pub(crate) transaction_date: Option<String>,
     pub(crate) reference: Option<String>,
@@ -200,6 +201,18 @@ impl Extraction {
     pub(crate) fn parties(&self) -> [(&'static str, &Party); 2] {
         [("buyer", &self.buyer), ("supplier", &self.supplier)]
     }
+}
+
+impl Header<String, Amount> {
+    pub(crate) fn is_due_before_issue(&self) -> bool {
+        let [due, issued] =
+            [&self.due_date, &self.issue_date].map(|it| crate::identifiers::iso_date(it.as_ref()?));
+        due.zip(issued).is_some_and(|(due, issued)| due < issued)
+    }
+}
+
+fn whole<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64(*number as u64)
 }
 
 /// A member of one of the enums above, as the contract spells it.

@@ -1,4 +1,4 @@
-//! The built-in reader: an extraction from the fiscal QR alone. Its messages are in European
+//! The built-in reader: an extraction from an electronic invoice, or else from the fiscal QR. Its messages are in European
 //! Portuguese, as the contract demands.
 
 use serde_json::Value;
@@ -8,6 +8,7 @@ use crate::contract::{
     AdditionalData, CONTRACT_VERSION, DocumentType, Extraction, Header, INSTRUCTION_VERSION,
     NO_COUNTRY, NO_IDENTIFIER_TYPE, Party, QrBlock, QrStatus, ReadingMode, Status, Warning, code,
 };
+use crate::einvoice::EInvoice;
 use crate::identifiers::{FINAL_CONSUMER, is_country, is_nif, national};
 use crate::qr::{Payload, compare};
 use crate::source_file::{Evidence, QrState, TextLayer};
@@ -35,11 +36,13 @@ pub fn draft(evidence: &Evidence) -> serde_json::Result<String> {
         draft.status = Status::Error;
         draft.warn("DOCUMENT_UNREADABLE", "O ficheiro está cifrado ou danificado, tem outro formato, ou tem códigos QR fiscais diferentes.");
     } else {
-        match &evidence.symbol {
-            QrState::Read(qr) => draft.fill(qr),
-            other => draft.leave_empty(matches!(other, QrState::Blurred)),
+        match (evidence.e_invoice(), &evidence.symbol) {
+            (Some(invoice), _) => draft.copy(invoice),
+            (_, QrState::Read(qr)) => draft.fill(qr),
+            (_, other) => draft.leave_empty(matches!(other, QrState::Blurred)),
         }
         if document.is_some_and(|document| matches!(document.layer, TextLayer::Absent)) {
+            draft.reading_mode = ReadingMode::Vision;
             draft.warn(
                 code::VISION_USED,
                 "O documento não tem camada de texto; foi lido como imagem.",
@@ -77,6 +80,23 @@ impl Extraction {
             page: None,
             message: message.to_owned(),
         });
+    }
+
+    fn copy(&mut self, invoice: &EInvoice) {
+        (self.document_type, self.reading_mode) = (invoice.document_type, ReadingMode::Text);
+        (self.supplier, self.buyer) = (invoice.supplier.clone(), invoice.buyer.clone());
+        (self.header, self.lines) = (invoice.header.clone(), invoice.lines.clone());
+        if self.supplier.is_absent()
+            || self.header.issue_date.is_none()
+            || self.header.total_amount.is_none()
+        {
+            self.warn(
+                code::INSUFFICIENT_DATA,
+                "A fatura eletrónica não indica o fornecedor, a data ou o total.",
+            );
+        } else {
+            self.status = Status::Ok;
+        }
     }
 
     fn leave_empty(&mut self, is_blurred: bool) {

@@ -10,7 +10,7 @@ use record::json::Problem;
 use crate::field::{Part, pointer};
 use crate::grounding::Ground;
 use crate::qr::Comparison;
-use crate::rules::{RuleInput, UNDECLARED_CONFLICT};
+use crate::rules::{MISPLACED_VALUE, RuleInput, UNDECLARED_CONFLICT};
 
 pub(crate) fn of(
     input: &RuleInput<'_>,
@@ -43,9 +43,10 @@ pub(crate) fn of(
     };
     let comparison = |path: &str| input.comparisons.iter().find(|it| it.path == path);
     // A value that a rule refuses is no fact, though it may be printed.
-    let failures = problems
-        .iter()
-        .filter(|(rule, _)| rule.level == Level::Failure && rule.id != UNDECLARED_CONFLICT.id);
+    let failures = problems.iter().filter(|(rule, _)| {
+        rule.id == MISPLACED_VALUE.id
+            || (rule.level == Level::Failure && rule.id != UNDECLARED_CONFLICT.id)
+    });
     let refused: HashSet<_> = failures.map(|(_, problem)| &*problem.pointer).collect();
 
     let mut extracted_values = Vec::new();

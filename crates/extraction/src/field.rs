@@ -6,7 +6,7 @@ use diagnostics::wording::quoted;
 use record::json::Problem;
 
 use crate::amount::Amount;
-use crate::contract::{Confidence, Extraction, Line, Party};
+use crate::contract::{Confidence, Extraction, Header, Line, Party};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field<'e> {
@@ -106,59 +106,61 @@ fn number(value: &Option<Amount>) -> Option<Datum<'_>> {
 
 impl Extraction {
     pub(crate) fn fields(&self) -> Vec<Field<'_>> {
-        use Kind::{
-            Category, Currency, Date, Description, Identifier, Money, Name, Quantity, Rate,
-            Reference,
-        };
-        let mut fields = Vec::new();
-        let mut add = |part, (name, kind, value, confidence)| {
-            fields.push(Field { part, name, kind, value, confidence });
-        };
-        for (role, party) in self.parties() {
-            let part = Part::Party(role, party);
-            add(part, ("name", Name, text(&party.name), party.name_confidence));
-            let confidence = party.tax_identifier_confidence;
-            add(part, ("taxIdentifier", Identifier, text(&party.tax_identifier), confidence));
-        }
-        let (it, sure) = (&self.header, &self.header_field_confidence);
-        let own_number = text(&it.fiscal_document_number);
-        for row in [
-            ("fiscalDocumentNumber", Reference, own_number, sure.fiscal_document_number),
-            ("issueDate", Date, text(&it.issue_date), sure.issue_date),
-            ("dueDate", Date, text(&it.due_date), sure.due_date),
-            ("currency", Currency, text(&it.currency), sure.currency),
-            ("netAmount", Money, number(&it.net_amount), sure.net_amount),
-            ("vatAmount", Money, number(&it.vat_amount), sure.vat_amount),
-            ("withholdingAmount", Money, number(&it.withholding_amount), sure.withholding_amount),
-            ("totalAmount", Money, number(&it.total_amount), sure.total_amount),
-            ("bankName", Name, text(&it.bank_name), sure.bank_name),
-            (
-                "accountIdentifier",
-                Identifier,
-                text(&it.account_identifier),
-                sure.account_identifier,
-            ),
-            ("periodStart", Date, text(&it.period_start), sure.period_start),
-            ("periodEnd", Date, text(&it.period_end), sure.period_end),
-        ] {
-            add(Part::Header, row);
-        }
-        for (index, line) in self.lines.iter().enumerate() {
-            for (name, kind, value) in [
-                ("transactionDate", Date, text(&line.transaction_date)),
-                ("reference", Reference, text(&line.reference)),
-                ("description", Description, text(&line.description)),
-                ("quantity", Quantity, number(&line.quantity)),
-                ("unitPrice", Money, number(&line.unit_price)),
-                ("vatRate", Rate, number(&line.vat_rate)),
-                ("vatAmount", Money, number(&line.vat_amount)),
-                ("lineTotal", Money, number(&line.line_total)),
-                ("category", Category, text(&line.category)),
-            ] {
-                let confidence = line.field_confidence.get(name).copied().flatten();
-                add(Part::Line(index, line), (name, kind, value, confidence));
-            }
-        }
-        fields
+        all(self.parties(), (&self.header, &self.header_field_confidence), &self.lines)
     }
+}
+
+pub(crate) fn all<'e>(
+    parties: [(&'static str, &'e Party); 2],
+    (it, sure): (&'e Header<String, Amount>, &Header<Confidence, Confidence>),
+    lines: &'e [Line],
+) -> Vec<Field<'e>> {
+    use Kind::{
+        Category, Currency, Date, Description, Identifier, Money, Name, Quantity, Rate, Reference,
+    };
+    let mut fields = Vec::new();
+    let mut add = |part, (name, kind, value, confidence)| {
+        fields.push(Field { part, name, kind, value, confidence });
+    };
+    for (role, party) in parties {
+        let part = Part::Party(role, party);
+        add(part, ("name", Name, text(&party.name), party.name_confidence));
+        let confidence = party.tax_identifier_confidence;
+        add(part, ("taxIdentifier", Identifier, text(&party.tax_identifier), confidence));
+    }
+
+    let own_number = text(&it.fiscal_document_number);
+    for row in [
+        ("fiscalDocumentNumber", Reference, own_number, sure.fiscal_document_number),
+        ("issueDate", Date, text(&it.issue_date), sure.issue_date),
+        ("dueDate", Date, text(&it.due_date), sure.due_date),
+        ("currency", Currency, text(&it.currency), sure.currency),
+        ("netAmount", Money, number(&it.net_amount), sure.net_amount),
+        ("vatAmount", Money, number(&it.vat_amount), sure.vat_amount),
+        ("withholdingAmount", Money, number(&it.withholding_amount), sure.withholding_amount),
+        ("totalAmount", Money, number(&it.total_amount), sure.total_amount),
+        ("bankName", Name, text(&it.bank_name), sure.bank_name),
+        ("accountIdentifier", Identifier, text(&it.account_identifier), sure.account_identifier),
+        ("periodStart", Date, text(&it.period_start), sure.period_start),
+        ("periodEnd", Date, text(&it.period_end), sure.period_end),
+    ] {
+        add(Part::Header, row);
+    }
+    for (index, line) in lines.iter().enumerate() {
+        for (name, kind, value) in [
+            ("transactionDate", Date, text(&line.transaction_date)),
+            ("reference", Reference, text(&line.reference)),
+            ("description", Description, text(&line.description)),
+            ("quantity", Quantity, number(&line.quantity)),
+            ("unitPrice", Money, number(&line.unit_price)),
+            ("vatRate", Rate, number(&line.vat_rate)),
+            ("vatAmount", Money, number(&line.vat_amount)),
+            ("lineTotal", Money, number(&line.line_total)),
+            ("category", Category, text(&line.category)),
+        ] {
+            let confidence = line.field_confidence.get(name).copied().flatten();
+            add(Part::Line(index, line), (name, kind, value, confidence));
+        }
+    }
+    fields
 }

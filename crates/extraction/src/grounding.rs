@@ -1,5 +1,6 @@
 //! What each value of an extraction rests on.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use bigdecimal::{BigDecimal, Signed};
@@ -21,6 +22,9 @@ pub(crate) enum Ground {
     /// At this place of the document's text.
     Printed(Range<usize>),
     Qr,
+    EInvoice,
+    /// OCR finds it in a picture.
+    Recognized,
     /// It may be in a part of the document that is not text.
     Unknown,
     /// It is not printed, and a sound reader may still have inferred it.
@@ -33,6 +37,7 @@ pub(crate) fn ground<'e>(
     extraction: &'e Extraction,
     fields: &[Field<'e>],
     comparisons: &[Comparison],
+    in_e_invoice: &HashSet<String>,
     evidence: &Evidence,
 ) -> Vec<(Field<'e>, Ground)> {
     let Some(document) = &evidence.document else { return Vec::new() };
@@ -42,12 +47,10 @@ pub(crate) fn ground<'e>(
     };
     let has_thousandths =
         extraction.header.currency.as_deref().is_some_and(|it| IN_THOUSANDTHS.contains(&it));
-    let mut seeker = document.printed().map(|printed| Locator {
-        printed,
-        order,
-        has_thousandths,
-        last_reference: 0,
-    });
+    let [mut seeker, mut in_pictures] =
+        [document.printed(), document.recognized.as_deref()].map(|text| {
+            text.map(|printed| Locator { printed, order, has_thousandths, last_reference: 0 })
+        });
     // A statement shows a debit by its column, of which its text tells nothing.
     let may_be_debit = |field: &Field<'_>, amount: &BigDecimal| {
         extraction.document_type == DocumentType::BankStatement
@@ -66,7 +69,8 @@ pub(crate) fn ground<'e>(
         if field.kind == Kind::Description {
             // It has no one place, so there is only something to say if it is not there.
             let has_words = printed?.words.has_words(field.text()?);
-            return (!has_words && document.is_all_text()).then_some((*field, Ground::Inferred));
+            return (!has_words && document.is_all_text() && !in_e_invoice.contains(&field.path()))
+                .then_some((*field, Ground::Inferred));
         }
         let found = seeker.as_mut().and_then(|seeker| seeker.find(field, value));
         let has_opposite = |amount: &BigDecimal| {
@@ -74,6 +78,15 @@ pub(crate) fn ground<'e>(
         };
         let ground = match (found, value) {
             (Some(span), _) => Ground::Printed(span),
+            (_, Datum::Number(amount))
+                if amount.is_negative() && has_wrapped_minus(amount, document) =>
+            {
+                seeker
+                    .as_ref()
+                    .and_then(|it| it.number(field, &amount.abs()))
+                    .map_or(Ground::Missing, Ground::Printed)
+            }
+            _ if in_e_invoice.contains(&field.path()) => Ground::EInvoice,
             (_, Datum::Number(amount)) if field.kind == Kind::Money && has_opposite(amount) => {
                 if may_be_debit(field, amount) {
                     Ground::Inferred
@@ -82,11 +95,28 @@ pub(crate) fn ground<'e>(
                 }
             }
             _ if is_in_qr(field) => Ground::Qr,
+            _ if in_pictures.as_mut().is_some_and(|it| it.find(field, value).is_some()) => {
+                Ground::Recognized
+            }
             _ => unseen(field, document),
         };
         Some((*field, ground))
     };
     fields.iter().filter_map(ground).collect()
+}
+
+fn has_wrapped_minus(amount: &BigDecimal, document: &SourceFile) -> bool {
+    let mut figures = document.page.figures_under_a_minus();
+    figures.any(|it| it.printed.numbers.find(&amount.abs(), Allowed::default()).is_some())
+}
+
+/// Whether it is what a letterhead says, in a document whose letterhead may be a picture.
+fn may_be_in_picture(field: &Field<'_>, printed: &Printed, document: &SourceFile) -> bool {
+    let is_in_letterhead = matches!(field.part, Part::Party("supplier", _))
+        || matches!(field.name, "bankName" | "accountIdentifier");
+    let is_misread = field.kind == Kind::Identifier
+        && field.text().is_some_and(|it| printed.words.has_near_twin(it));
+    document.has_picture && is_in_letterhead && !is_misread
 }
 
 fn unseen(field: &Field<'_>, document: &SourceFile) -> Ground {
@@ -99,6 +129,7 @@ fn unseen(field: &Field<'_>, document: &SourceFile) -> Ground {
         {
             Ground::Unknown
         }
+        _ if may_be_in_picture(field, printed, document) => Ground::Unknown,
         Kind::Currency if !printed.currencies.has_any() => Ground::Inferred,
         Kind::Quantity | Kind::Rate => Ground::Inferred,
         _ => Ground::Missing,

@@ -1,5 +1,5 @@
 //! Holds a model's reading of a financial document to the contract `sibyla.extraction.v3.1`, to the
-//! document, and to the document's Portuguese fiscal QR. Nothing is repaired, and nothing here shows
+//! document, and to its Portuguese fiscal QR or electronic invoice. Nothing is repaired, and nothing here shows
 //! that a document is authentic.
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
@@ -9,10 +9,14 @@ mod checker;
 mod cli;
 mod contract;
 mod draft;
+mod einvoice;
 mod extracted;
 mod field;
 mod grounding;
 mod identifiers;
+mod page;
+pub mod pdf_facts;
+mod placement;
 mod printed;
 mod qr;
 mod rules;

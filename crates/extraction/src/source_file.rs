@@ -1,12 +1,19 @@
-//! What an extraction is held to: the document's visible text, and its fiscal QR.
+//! What an extraction is held to: the document's visible text and layout, its fiscal QR, and its
+//! electronic invoice.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use document::formats::ooxml::docx;
+use document::formats::picture;
+use document::ocr::Language;
 use document::{Document, Gap, Labels, ReadError};
 use scanner::{Scanner, Severity};
 use text::Sha256;
 
+use crate::einvoice::{EInvoice, Malformed};
+use crate::page::Page;
+use crate::pdf_facts::{self, PdfFacts};
 use crate::printed::Printed;
 use crate::qr::Payload;
 use crate::qr::detect::qr_codes;
@@ -24,6 +31,14 @@ pub struct SourceFile {
     pub(crate) layer: TextLayer,
     /// The guard's verdict, from medium up. It never has the document's words.
     pub(crate) orders: Option<String>,
+    pub(crate) page: Page,
+    /// Its text with what OCR found in its pictures, if that was asked for and it has any.
+    pub(crate) recognized: Option<Box<Printed>>,
+    /// A letterhead may be one.
+    pub(crate) has_picture: bool,
+    pub(crate) e_invoice: Option<EInvoice>,
+    /// Why a part of it that was asked for could not be read.
+    failure: Option<String>,
     bytes: Vec<u8>,
 }
 
@@ -51,15 +66,16 @@ pub(crate) enum QrState {
 
 impl SourceFile {
     /// Only a file that cannot be opened, or is too large, is an error here.
-    pub fn open(path: &Path) -> Result<Self, ReadError> {
-        Ok(Self::of(document::read_bytes(File::open(path)?)?, path))
+    pub fn open(path: &Path, ocr: Option<&Language>) -> Result<Self, ReadError> {
+        Ok(Self::of(document::read_bytes(File::open(path)?)?, path, ocr))
     }
 
-    pub(crate) fn of(bytes: Vec<u8>, path: &Path) -> Self {
-        let content = if document::formats::picture::is_png_or_jpeg(&bytes) {
+    pub(crate) fn of(bytes: Vec<u8>, path: &Path, ocr: Option<&Language>) -> Self {
+        let labels = Labels::named(&path.to_string_lossy());
+        let content = if picture::is_png_or_jpeg(&bytes) || picture::is_for_ocr(&bytes) {
             Err(ReadError::NoTextLayer { hidden: String::new() })
         } else {
-            Document::read(&bytes, &Labels::named(&path.to_string_lossy()))
+            Document::read(&bytes, &labels)
         };
         let (layer, content) = match content {
             Ok(content) => (TextLayer::of(&content), content),
@@ -71,10 +87,58 @@ impl SourceFile {
                 (TextLayer::Unreadable(error.to_string()), Document::plain(String::new()))
             }
         };
-        let scan = Scanner::built_in().scan(&content, &[]);
-        let orders = (scan.severity() >= Severity::Medium)
-            .then(|| format!("{} ({})", scan.severity(), scan.signs().join(", ")));
-        Self { path: path.to_owned(), digest: text::sha256(&bytes), layer, orders, bytes }
+        let mut file = Self {
+            path: path.to_owned(),
+            digest: text::sha256(&bytes),
+            layer,
+            orders: orders(&content),
+            page: Page::default(),
+            recognized: None,
+            has_picture: docx::media(&bytes).is_ok_and(|pictures| !pictures.is_empty()),
+            e_invoice: None,
+            failure: None,
+            bytes,
+        };
+        if !matches!(file.layer, TextLayer::Unreadable(_)) {
+            let read = file
+                .read_layout(&content)
+                .and_then(|()| ocr.map_or(Ok(()), |it| file.recognize(&labels, it)));
+            file.failure = read.err().map(|why| why.to_string());
+        }
+        file
+    }
+
+    fn read_layout(&mut self, content: &Document) -> Result<(), Failure> {
+        let is_pdf = document::formats::pdf::is_pdf(
+            &self.bytes,
+            &Labels::named(&self.path.to_string_lossy()),
+        );
+        let facts = if is_pdf { pdf_facts::read(&self.bytes)? } else { PdfFacts::default() };
+        self.has_picture |= facts.has_picture;
+        let own = EInvoice::parse(&content.text).transpose()?;
+        self.page = match self.printed() {
+            _ if is_pdf => Page::of_cells(facts.cells),
+            Some(printed) if own.is_none() => {
+                Page::of_text(&printed.words.text().replace("\n\n", "\n"))
+            }
+            _ => Page::default(),
+        };
+        let attached = facts.attachments.iter().find_map(|xml| EInvoice::parse(xml)).transpose()?;
+        self.e_invoice = own.or(attached);
+        Ok(())
+    }
+
+    fn recognize(&mut self, labels: &Labels, language: &Language) -> Result<(), Failure> {
+        let content = Document::read_with(&self.bytes, labels, Some(language))?;
+        if matches!(content.gap, Some(Gap::Ocr)) {
+            let text = content.visible_text()?;
+            if self.printed().is_none() {
+                self.page = Page::of_text(&text);
+            }
+            self.orders = self.orders.take().or(orders(&content));
+            self.recognized = Some(Box::new(Printed::of(text)));
+        }
+        Ok(())
     }
 
     pub(crate) fn printed(&self) -> Option<&Printed> {
@@ -108,6 +172,22 @@ impl SourceFile {
             None => QrState::Absent,
         }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("its layout could not be read: {0}")]
+    Layout(#[from] document::child::Error),
+    #[error(transparent)]
+    EInvoice(#[from] Malformed),
+    #[error(transparent)]
+    Ocr(#[from] ReadError),
+}
+
+fn orders(content: &Document) -> Option<String> {
+    let scan = Scanner::built_in().scan(content, &[]);
+    (scan.severity() >= Severity::Medium)
+        .then(|| format!("{} ({})", scan.severity(), scan.signs().join(", ")))
 }
 
 impl TextLayer {
@@ -145,11 +225,15 @@ impl Evidence {
         }
     }
 
+    pub(crate) fn e_invoice(&self) -> Option<&EInvoice> {
+        self.document.as_ref()?.e_invoice.as_ref()
+    }
+
     /// Why the document could not be read, if it could not.
     pub fn failure(&self) -> Option<&str> {
         match (self.document.as_ref().map(|document| &document.layer), &self.symbol) {
             (Some(TextLayer::Unreadable(why)), _) | (_, QrState::Unknown(why)) => Some(why),
-            _ => None,
+            _ => self.document.as_ref()?.failure.as_deref(),
         }
     }
 }

@@ -12,6 +12,7 @@ use clap::Args;
 use diagnostics::rule::{OVER_LIMIT, UNREADABLE_INPUT};
 use diagnostics::wording::quoted;
 use diagnostics::{Finding, Level, Outcome, Progress, Report, Rule, Source, Standing, Subject};
+use document::ocr::Language;
 use rayon::prelude::*;
 use system::process::{self, Isolation, OrphanReaper};
 use text::{Charsets, Reader};
@@ -77,7 +78,12 @@ fn failed(why: impl ToString) -> Failure {
 
 impl Work {
     /// One result for each document, in their order.
-    pub fn run(&self, checker: &Checker, progress: &dyn Progress) -> io::Result<Vec<Checked>> {
+    pub fn run(
+        &self,
+        checker: &Checker,
+        ocr: Option<&Language>,
+        progress: &dyn Progress,
+    ) -> io::Result<Vec<Checked>> {
         if let Some(name) = self.pass_env.iter().find(|name| std::env::var_os(name).is_none()) {
             return Err(io::Error::other(format!("--pass-env {name}: there is no such variable")));
         }
@@ -96,7 +102,7 @@ impl Work {
         let _strays = OrphanReaper::adopt();
         progress.begin(self.documents.len() as u64);
         let job = |path: &PathBuf| {
-            let checked = self.job(path, checker).unwrap_or_else(|(rule, why)| {
+            let checked = self.job(path, checker, ocr).unwrap_or_else(|(rule, why)| {
                 let (mut report, file) = (Report::default(), path.clone());
                 report.add_named(
                     Subject { id: None, file, standing: Standing::Error },
@@ -112,7 +118,12 @@ impl Work {
             .install(|| self.documents.par_iter().with_max_len(1).map(job).collect()))
     }
 
-    fn job(&self, path: &Path, checker: &Checker) -> Result<Checked, Failure> {
+    fn job(
+        &self,
+        path: &Path,
+        checker: &Checker,
+        ocr: Option<&Language>,
+    ) -> Result<Checked, Failure> {
         if process::was_interrupted() {
             return Err(failed("it was not read, since the run was interrupted"));
         }
@@ -124,7 +135,7 @@ impl Work {
         let bytes = self.load(path)?;
         let text = self.read(path, &bytes)?;
         // From our own bytes, since the reader could have changed its copy.
-        let document = SourceFile::of(bytes, path);
+        let document = SourceFile::of(bytes, path, ocr);
         let name = with_ending(path, "#extraction");
         let mut checked = checker.check(&Source::new(&name, &text), &Evidence::of(document));
         let kept = match checked.report.outcome() {

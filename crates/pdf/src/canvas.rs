@@ -37,6 +37,20 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
+    /// A whole level line, in a font that is not known.
+    pub(crate) fn of_line(text: &str, origin: Point, size: f64) -> Self {
+        let width = text.chars().count() as f64 * size / 2.0;
+        Self {
+            text: text.to_owned(),
+            origin,
+            direction: Vec2::new(1.0, 0.0),
+            size,
+            width,
+            inkless: false,
+            covered: false,
+        }
+    }
+
     pub(crate) fn centre(&self) -> Point {
         self.origin + self.direction * self.width / 2.0 + self.direction.turn_90() * self.size / 3.0
     }
@@ -79,6 +93,11 @@ pub(crate) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawing
         !mark.covered || shown.iter().all(|other| other.distance(mark.centre()) > mark.size / 2.0)
     });
     marks.iter_mut().filter(|mark| mark.covered).for_each(|hole| hole.text = UNREAD.into());
+    let values = crate::form::undrawn_values(page, &marks);
+    let (on_page, off_page): (Vec<_>, Vec<_>) =
+        values.into_iter().partition(|it| sheet.contains(it.origin));
+    marks.extend(on_page);
+    unseen.extend(off_page);
     let unknown = marks.iter().filter(|mark| mark.text == UNKNOWN).count();
     let pictured: f64 = images.iter().map(|image| image.intersect(sheet).area()).sum();
     let scanned = match marks.iter().filter(|mark| !mark.text.trim().is_empty()).count() {

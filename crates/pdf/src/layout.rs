@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use document::marks::{MAYBE_SPACE, lowered, raised};
 use unicode_bidi::BidiInfo;
 
+use super::Cell;
 use super::canvas::Mark;
 
 /// A wider gap is a space.
@@ -54,6 +55,27 @@ pub(crate) fn text(marks: Vec<Mark>, height: f64) -> (String, String) {
     let number = lines.iter().position(is_page_number).map(|index| spell(&lines.remove(index)));
     let lines: Vec<_> = lines.iter().map(|line| in_logical_order(spell(line).trim())).collect();
     (lines.join("\n"), number.unwrap_or_default())
+}
+
+/// The pieces of each level line that wide gaps part. `page` is `height` tall.
+pub(crate) fn cells(marks: Vec<Mark>, page: usize, height: f64) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for mut line in lines(with_accents(without_overprints(marks))) {
+        // In a fixed-width font a gap is made of spaces.
+        line.retain(|mark| !mark.text.trim().is_empty() && mark.direction.x > 0.9);
+        for marks in line.chunk_by(|a, b| offset(a, b).0 <= CELL * a.size.max(b.size)) {
+            let (first, last) = (&marks[0], &marks[marks.len() - 1]);
+            cells.push(Cell {
+                text: in_logical_order(&spell(marks).replace(MAYBE_SPACE, "")),
+                page,
+                left: first.origin.x as f32,
+                right: (last.origin.x + last.width) as f32,
+                baseline: (height - first.origin.y) as f32,
+                size: first.size as f32,
+            });
+        }
+    }
+    cells
 }
 
 /// Groups glyphs into lines. Words that were drawn later, such as those in another font, go back

@@ -4,6 +4,8 @@
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
 mod canvas;
+mod contents;
+mod form;
 mod layout;
 mod ocr;
 mod raster;
@@ -17,6 +19,7 @@ use hayro_interpret::hayro_syntax::object::dict::keys;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict};
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 
+pub use self::contents::{Cell, Contents, contents};
 pub use self::ocr::serve_ocr;
 pub use self::raster::{Grey, outer_pages};
 

@@ -20,7 +20,7 @@ fn a_value_that_is_not_printed_fails() {
             [1, "not-in-document", {"/header/dueDate": "2026-05-13"}],
             [1, "not-in-document", {"/header/currency": "USD"}],
             [1, "not-in-document", {"/header/bankName": "Banco Exemplo"}],
-            [1, "not-in-document total-arithmetic", {"/header/totalAmount": 353.62}],
+            [1, "document-adds-up not-in-document total-arithmetic", {"/header/totalAmount": 353.62}],
             [1, "not-in-document total-arithmetic", {"/header/totalAmount": -1353.62}],
             [1, "not-in-document", {"/lines/0/vatAmount": 230}],
             [1, "not-in-document", {"/lines/0/reference": "PA-5"}],

@@ -2,10 +2,14 @@
 
 mod contract;
 mod drafts;
+mod e_invoice;
 mod grounding;
+#[cfg(unix)]
+mod hermes;
 pub(crate) mod pictures;
 mod qr;
 mod recording;
+mod roles;
 #[cfg(target_os = "linux")]
 mod worker;
 

@@ -110,3 +110,23 @@ fn a_decoded_qr_refutes_the_reading_of_a_scan() {
         .exits(1)
         .says("the QR has O:1353.62");
 }
+
+#[test]
+fn what_a_letterhead_may_show_is_not_grounded_and_a_misread_number_still_fails() {
+    let words = text("/F 6 Tf (Fatura FT A/27 de 14-03-2026, NIF 500 000 000)Tj");
+    let folder = example();
+    folder.write("plain.pdf", pdf(&[&words])).write(
+        "logo.pdf",
+        pdf(&[&format!(
+            "q 30 0 0 9 20 180 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 00> EI Q {words}"
+        )]),
+    );
+    let misread = serde_json::json!({"/supplier/taxIdentifier": "500000080"});
+    let is_absent = |run: &crate::support::Run, field: &str| {
+        run.out.lines().any(|it| it.contains(field) && it.ends_with("[not-in-document]"))
+    };
+    let [plain, logo] = ["plain", "logo"]
+        .map(|it| super::check(&folder, misread.clone(), &format!("--source {it}.pdf")));
+    assert!(is_absent(&plain, "supplier.name") && !is_absent(&logo, "supplier.name"), "{logo:?}");
+    assert!(is_absent(logo.says("the letterhead may be a picture"), "supplier.taxIdentifier"));
+}

@@ -34,7 +34,7 @@ fn grounded_values_become_records_that_the_gate_observes_again() {
 
     check(&folder, json!({}), "--source invoice.txt --record").exits(0);
     assert_eq!(record(&folder, "header-totalamount"), Some(total));
-    check(&folder, json!({"/header/totalAmount": 1100.5}), "--source invoice.txt --record")
+    check(&folder, json!({"/header/totalAmount": 1000}), "--source invoice.txt --record")
         .exits(2)
         .says("says something else");
 

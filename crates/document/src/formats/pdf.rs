@@ -50,7 +50,7 @@ fn recognizes(bytes: &[u8], labels: &Labels) -> bool {
     }
 }
 
-pub(crate) fn is_pdf(bytes: &[u8], labels: &Labels) -> bool {
+pub fn is_pdf(bytes: &[u8], labels: &Labels) -> bool {
     recognizes(bytes, labels) && start(bytes).is_some()
 }
 

@@ -36,13 +36,14 @@ const FORMS: [&str; 8] = [
     r"(?<y>(?:19|20)\d\d)(?<m>\d\d)(?<d>\d\d)",
     r"(?<a>\d\d?)(?<joint>~| )(?<b>\d\d?)(?:~| )YEAR",
     r"(?<a>\d\d)(?<joint>[-/.])(?<b>\d\d)",
-    r"DAY[-/.\s]{0,2}(?:(?:de|of)\s+)?(?<name>\p{L}{3,14})\.?(?:(?:\s+del?\s+|[-/,\s]{0,2})YEAR)?",
-    r"(?<name>\p{L}{3,14})[-/.\s]{1,2}DAY(?:[-/,\s]{1,2}YEAR)?",
+    r"DAY[-/.\s]{0,2}(?:(?i:de|of)\s+)?(?<name>\p{L}{3,14})\.?(?:(?:\s+(?i:del?)\s+|[-/,\s]{0,3})YEAR)?",
+    r"(?<name>\p{L}{3,14})[-/.\s]{1,2}DAY(?:[-/,\s]{1,3}YEAR)?",
     r"(?<y>\d{4})[-/. ](?<name>\p{L}{3,14})[-/. ]{1,2}(?<d>\d\d?)",
 ];
+const YEARS: Range<u32> = 1900..2200;
 /// The year before the first of the Japanese era Reiwa.
 const REIWA: u32 = 2018;
-const DAY: &str = r"(?<d>\d\d?)(?:\.?[º°]|st|nd|rd|th|er)?";
+const DAY: &str = r"(?<d>\d\d?)(?:\.?[º°]|(?i:st|nd|rd|th|er))?";
 const YEAR: &str = r"(?<y>\d{4}|\d\d)";
 
 /// How `05/03/2026` is read.
@@ -151,6 +152,12 @@ impl Dates {
         if joint == " " && !is_full {
             return None;
         }
+        // A stock code such as `QF12 - 20/1000` must not settle the order of day and month.
+        let is_code =
+            before.ends_with(char::is_alphabetic) && !whole.replacen(joint, "", 1).contains(joint);
+        if is_code || (is_full && !year.is_some_and(|it| YEARS.contains(&it))) {
+            return None;
+        }
         let is_dotted = joint.contains('.');
         match (a <= 12 && !is_dotted, b <= 12) {
             (true, true) if a != b => {
@@ -223,6 +230,17 @@ impl Dates {
                 .is_some()
     }
 
+    pub(crate) fn has_any(&self) -> bool {
+        !self.whole.is_empty()
+    }
+
+    /// Whether the text begins with a whole date.
+    pub(crate) fn begins_text(&self) -> bool {
+        self.first
+            .iter()
+            .any(|(date, at)| at.start == 0 && date.date().is_some_and(|_| at.len() > 8))
+    }
+
     pub(super) fn covers(&self, offset: usize) -> bool {
         self.named.range(..=offset).next_back().is_some_and(|(_, &end)| offset < end)
     }
@@ -254,7 +272,11 @@ fn first_day(before: &str) -> Option<(usize, u32)> {
     };
     let before = before.strip_suffix(is_dash).or_else(word)?.trim_end_matches([' ', '.']);
     let day = before.rsplit(char::is_whitespace).next()?;
-    Some((before.len() - day.len(), day.parse().ok().filter(|_| day.len() <= 2)?))
+    let figures = ["er", "st", "nd", "rd", "th", "º", "°"]
+        .iter()
+        .find_map(|it| day.strip_suffix(it))
+        .unwrap_or(day);
+    Some((before.len() - day.len(), figures.parse().ok().filter(|_| figures.len() <= 2)?))
 }
 
 #[cfg(test)]
@@ -269,13 +291,18 @@ mod tests {
     #[test]
     fn a_date_is_found_however_it_is_spelt() {
         for text in "12-08-2019|12/8/19|12.08.2019|12. 08. 2019|12 08 2019|2019-08-12T10:00|2019/8/12|20190812|\
-                     2019年8月12日|令和1年8月12日|12 de Agosto de 2019|12 août 2019|12-AGO-19|12AUG2019|August 12th, 2019|Aug. 12 2019|\
+                     2019年8月12日|令和1年8月12日|12 de Agosto de 2019|12 DE AGOSTO DE 2019|AUGUST 12TH, 2019|12 août 2019|12-AGO-19|12AUG2019|August 12th, 2019|Aug. 12 2019|\
                      Lisboa, 12 de\nagosto de 2019|01/08/2019-12/08/2019|12 a 31 de agosto de 2019|N.º 7 12-08-2019 10:30|\
-                     08/12/2019 due 08/26/2019|12. August 2019|Data12-08-2019|2019-Aug-12"
+                     08/12/2019 due 08/26/2019|12. August 2019|August 12 , 2019|du 12 au 31 Août 2019|QF12 - 20/1000 12-08-19|Data12-08-2019|2019-Aug-12"
             .split('|')
         {
             assert!(has(text, "2019-08-12", Some(Order::DayFirst), true), "{text}");
         }
+    }
+
+    #[test]
+    fn a_period_may_begin_with_an_ordinal() {
+        assert!(has("du 1er au 31 Juillet 2015", "2015-07-01", None, true));
     }
 
     #[test]

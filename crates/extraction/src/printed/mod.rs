@@ -11,8 +11,8 @@ use text::number::{is_digit, is_space};
 
 pub(crate) use self::currency::Currencies;
 pub(crate) use self::dates::{Dates, Order};
-pub(crate) use self::numbers::{Allowed, Numbers};
-pub(crate) use self::words::Words;
+pub(crate) use self::numbers::{Allowed, EITHER_SIGN, Numbers};
+pub(crate) use self::words::{Words, letters};
 
 /// A document's text, indexed once for all the values that are sought in it.
 #[derive(Debug)]
@@ -59,7 +59,7 @@ impl Printed {
 }
 
 /// Where `part`, which is a slice of `text`, stands in it.
-fn span_of(part: &str, text: &str) -> Range<usize> {
+pub(crate) fn span_of(part: &str, text: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }

@@ -48,6 +48,15 @@ pub(crate) struct Allowed<'a> {
     pub(crate) cut_in_row: bool,
 }
 
+pub(crate) const EITHER_SIGN: Allowed<'static> = Allowed {
+    percentage: false,
+    either_sign: true,
+    thousandths: false,
+    anywhere: false,
+    neighbours: &[],
+    cut_in_row: false,
+};
+
 impl Numbers {
     pub(super) fn of(text: &str, dates: &Dates) -> Self {
         let usual = usual_mark(text);
@@ -112,6 +121,15 @@ impl Numbers {
                 known.push((notation, span.clone()));
             }
         }
+    }
+
+    /// Without their signs.
+    pub(crate) fn all(&self) -> impl Iterator<Item = BigDecimal> {
+        self.0.keys().filter_map(|magnitude| magnitude.parse().ok())
+    }
+
+    pub(crate) fn is_only_zero(&self) -> bool {
+        self.all().all(|number| number.is_zero())
     }
 
     pub(crate) fn find(&self, value: &BigDecimal, allowed: Allowed<'_>) -> Option<Range<usize>> {

@@ -31,7 +31,7 @@ fn plain(c: char) -> impl Iterator<Item = char> {
     parts.flat_map(char::to_uppercase).map(|part| digit(part).unwrap_or(part))
 }
 
-pub(super) fn letters(text: &str) -> String {
+pub(crate) fn letters(text: &str) -> String {
     text.chars().flat_map(plain).collect()
 }
 
@@ -55,7 +55,7 @@ impl Words {
         Self { vocabulary: words(&text).collect(), text, letters, origins }
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
@@ -159,6 +159,14 @@ impl Words {
                 && !found.contains(',')
                 && (is_whole || !has_more_groups)
         })
+    }
+
+    /// Whether it has `identifier` but for a character or two, so that no picture need be looked at.
+    pub(crate) fn has_near_twin(&self, identifier: &str) -> bool {
+        let wanted = letters(identifier).into_bytes();
+        let is_near =
+            |window: &[u8]| window.iter().zip(&wanted).filter(|(a, b)| a != b).nth(2).is_none();
+        wanted.len() > 6 && self.letters.as_bytes().windows(wanted.len()).any(is_near)
     }
 
     /// In any order, since the cells of a table break a description up.

@@ -80,8 +80,28 @@ static TOTAL_ARITHMETIC: Rule = Rule {
 };
 
 fn total_arithmetic(input: &RuleInput<'_>, out: &mut Vec<Problem>) {
+    let header = &input.extraction.header;
+    if let (Some(net), Some(vat), Some(total)) =
+        (&header.net_amount, &header.vat_amount, &header.total_amount)
+        && !header_adds_up(input)
+    {
+        let sum = shown(&(&net.0 + &vat.0));
+        let message =
+            format!("header.totalAmount is {total}, and the net amount and VAT make {sum}");
+        out.push(Problem::new("/header/totalAmount", message));
+    }
+    if let Some(sum) = sum_of_lines(input).filter(|_| !lines_add_up(input)) {
+        let message = format!(
+            "the lines make {}, which is neither the net amount nor the total",
+            shown(&sum)
+        );
+        out.push(Problem::new("/lines", message));
+    }
+}
+
+/// Whether `sum` is the total, with or without stamp duty and withholding.
+fn is_total(input: &RuleInput<'_>, sum: &BigDecimal) -> bool {
     let (extraction, header) = (input.extraction, &input.extraction.header);
-    let (net, total) = (header.net_amount.as_deref(), header.total_amount.as_deref());
     let withheld = header.withholding_amount.as_ref().map(|it| it.abs()).unwrap_or_default();
     let declared = || {
         Amount::parse(extraction.qr_block()?.tax_breakdown.get("M")?.to_string().trim_matches('"'))
@@ -92,36 +112,45 @@ fn total_arithmetic(input: &RuleInput<'_>, out: &mut Vec<Problem>) {
         .and_then(|qr| qr.amount("M"))
         .or_else(|| Some(declared()?.0))
         .unwrap_or_default();
-    let is_total = |sum: &BigDecimal| {
-        let sums =
-            [sum.abs(), sum.abs() + &duty].into_iter().flat_map(|sum| [&sum - &withheld, sum]);
-        sums.into_iter().any(|sum| total.is_some_and(|total| sum == total.abs()))
+    let mut sums =
+        [sum.abs(), sum.abs() + &duty].into_iter().flat_map(|sum| [&sum - &withheld, sum]);
+    sums.any(|sum| header.total_amount.as_ref().is_some_and(|total| sum == total.abs()))
+}
+
+/// Also if one of the three is missing.
+pub(super) fn header_adds_up(input: &RuleInput<'_>) -> bool {
+    let header = &input.extraction.header;
+    let (Some(net), Some(vat), Some(total)) =
+        (&header.net_amount, &header.vat_amount, &header.total_amount)
+    else {
+        return true;
     };
-    if let (Some(net), Some(vat), Some(total)) = (net, &header.vat_amount, &header.total_amount) {
-        let sum = net + &vat.0;
-        if !is_total(&sum) || sum.sign() == -total.sign() && sum != total.0 {
-            let message = format!(
-                "header.totalAmount is {total}, and the net amount and VAT make {}",
-                shown(&sum)
-            );
-            out.push(Problem::new("/header/totalAmount", message));
-        }
-    }
-    let lines: Option<BigDecimal> =
-        extraction.lines.iter().map(|line| line.line_total.as_deref()).sum();
+    let sum = &net.0 + &vat.0;
+    is_total(input, &sum) && (sum.sign() != -total.sign() || sum == total.0)
+}
+
+/// `None` if there is nothing to compare.
+pub(super) fn sum_of_lines(input: &RuleInput<'_>) -> Option<BigDecimal> {
+    let (extraction, header) = (input.extraction, &input.extraction.header);
     // A statement's total is a balance.
-    let adds_up =
-        !extraction.lines.is_empty() && extraction.document_type != DocumentType::BankStatement;
-    if let Some(sum) = lines.filter(|_| adds_up && net.or(total).is_some()) {
-        let with_vat = header.vat_amount.as_deref().map(|vat| &sum + vat);
-        if net != Some(&sum) && !is_total(&sum) && !with_vat.is_some_and(|it| is_total(&it)) {
-            let message = format!(
-                "the lines make {}, which is neither the net amount nor the total",
-                shown(&sum)
-            );
-            out.push(Problem::new("/lines", message));
-        }
-    }
+    let has_sum = !extraction.lines.is_empty()
+        && extraction.document_type != DocumentType::BankStatement
+        && (header.net_amount.is_some() || header.total_amount.is_some());
+    extraction
+        .lines
+        .iter()
+        .map(|line| line.line_total.as_deref())
+        .sum::<Option<_>>()
+        .filter(|_| has_sum)
+}
+
+pub(super) fn lines_add_up(input: &RuleInput<'_>) -> bool {
+    let header = &input.extraction.header;
+    sum_of_lines(input).is_none_or(|sum| {
+        header.net_amount.as_deref() == Some(&sum)
+            || is_total(input, &sum)
+            || header.vat_amount.as_deref().is_some_and(|vat| is_total(input, &(&sum + vat)))
+    })
 }
 
 static CHECK_DIGIT: Rule = Rule {
