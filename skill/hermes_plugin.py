@@ -14,6 +14,8 @@ import tempfile
 import threading
 from typing import Any
 
+from . import hermes_dossier
+
 PROGRAM = "@PROGRAM@"
 # Hermes gives a callback 30 seconds, and the binary gives itself 20.
 HOOK_SECONDS = 25
@@ -32,6 +34,9 @@ def register(ctx: Any) -> None:
     ctx.register_hook("transform_tool_result", _screen_result)
     ctx.register_hook("pre_verify", _send_back)
     ctx.register_hook("transform_llm_output", _add_note)
+    dossiers = hermes_dossier.Dossiers(ctx)
+    about = "Build, show or forget a sourced brief on an organisation"
+    ctx.register_command("dossier", dossiers.command, about, "[VERB] NAME")
     # A plugin cannot name an MCP server, so it offers the server's tools as its own.
     for tool in _ask_server("tools/list", {}, HOOK_SECONDS).get("tools", []):
         name = "onrecord_" + tool["name"]
@@ -41,14 +46,21 @@ def register(ctx: Any) -> None:
             "parameters": tool["inputSchema"],
         }
         ctx.register_tool(
-            name, "onrecord", schema, functools.partial(_call_tool, tool["name"])
+            name,
+            "onrecord",
+            schema,
+            functools.partial(_call_tool, dossiers, tool["name"]),
         )
 
 
 def _begin_turn(
-    session_id: str = "", conversation_history: list[Json] | None = None, **_: Any
-) -> None:
+    session_id: str = "",
+    conversation_history: list[Json] | None = None,
+    user_message: Any = "",
+    **_: Any,
+) -> Json | None:
     _turns[session_id] = list(conversation_history or [])
+    return hermes_dossier.pointer(user_message)
 
 
 def _keep_call(
@@ -164,14 +176,19 @@ def _hook(event: str, **members: Any) -> tuple[str, str]:
         return "", f"onrecord: nothing was checked: {error}"
 
 
-def _call_tool(name: str, arguments: Json, **_: Any) -> str:
-    result = _ask_server(
-        "tools/call", {"name": name, "arguments": arguments}, TOOL_SECONDS
-    )
+def _call_tool(
+    dossiers: hermes_dossier.Dossiers, name: str, arguments: Json, **_: Any
+) -> str:
+    reads_pages = name in ("dossier_build", "dossier_refresh")
+    with dossiers.lending_model() if reads_pages else contextlib.nullcontext() as env:
+        call = {"name": name, "arguments": arguments}
+        result = _ask_server("tools/call", call, TOOL_SECONDS, env)
     return json.dumps(result.get("structuredContent", result), ensure_ascii=False)
 
 
-def _ask_server(method: str, params: Json, seconds: int) -> Json:
+def _ask_server(
+    method: str, params: Json, seconds: int, env: dict[str, str] | None = None
+) -> Json:
     """Starts `onrecord mcp` for one request, so that it serves the folder that the agent is in."""
     hello = {
         "protocolVersion": "2025-06-18",
@@ -188,6 +205,7 @@ def _ask_server(method: str, params: Json, seconds: int) -> Json:
         with subprocess.Popen(
             [PROGRAM, "mcp"],
             cwd=_folder(),
+            env=env,
             stdin=pipe,
             stdout=pipe,
             stderr=subprocess.DEVNULL,

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use diagnostics::Progress;
 use diagnostics::wording::counted;
+use evidence::entail::Model;
 use ledger::Moment;
 use text::Sha256;
 
 use crate::adapters::{Gathered, in_parallel};
-use crate::admit::Gate;
+use crate::admit::{Gate, Reader, opinion};
 use crate::claim::{Candidate, Claim, Method, Predicate};
 use crate::fetched::FetchedSource;
 use crate::home::domain_of;
@@ -16,10 +18,16 @@ use crate::proposals::Proposal;
 use crate::rejection::Rejection;
 use crate::snapshot::{Note, NoteKind, Snapshot, address};
 use crate::subject::Subject;
-use crate::{FORMAT_VERSION, origins, words};
+use crate::{Error, FORMAT_VERSION, origins, words};
 
 /// Of one predicate from one source, so that quotations never add up to the page.
 const MOST_OF_A_KIND: usize = 8;
+
+pub(crate) struct Proposals<'p> {
+    pub(crate) list: &'p [Proposal],
+    pub(crate) model: Option<&'p Model>,
+    pub(crate) progress: &'p dyn Progress,
+}
 
 /// The claims so far. Until the end, the source of each is its place among the documents.
 struct Collector<'d> {
@@ -56,12 +64,45 @@ impl Collector<'_> {
         Some(why)
     }
 
-    fn judge(&self, proposal: &Proposal) -> Result<Claim, Rejection> {
+    fn judge(&self, reader: Reader, proposal: &Proposal) -> Result<Claim, Rejection> {
         let Proposal { predicate, value, quote, source } = proposal;
         let predicate = Predicate::proposed(predicate).ok_or(Rejection::UnknownPredicate)?;
         let at = web_address(source).ok().and_then(|url| self.place_of(&address(&url)));
         let at = at.ok_or(Rejection::SourceUnread)?;
-        self.gates[at].admit(&Candidate::prose(predicate, value, quote, Method::Proposal), at)
+        self.gates[at].admit_by(
+            reader,
+            &Candidate::prose(predicate, value, quote, Method::Proposal),
+            at,
+        )
+    }
+
+    /// The model can refuse any proposal, and admit a product that the lists do not know.
+    fn judge_all(
+        &self,
+        proposals: &Proposals<'_>,
+        subject: &Subject,
+    ) -> crate::Result<Vec<Result<Claim, Rejection>>> {
+        let judged =
+            |reader| Vec::from_iter(proposals.list.iter().map(|it| self.judge(reader, it)));
+        let mut verdicts = judged(Reader::Lists);
+        let Some(model) = proposals.model else { return Ok(verdicts) };
+        // What the patterns found by themselves needs no opinion.
+        let is_new = |claim: &Claim| {
+            self.of_kind(claim.source, claim.predicate).all(|it| it.value != claim.value)
+        };
+        let open = judged(Reader::Model).into_iter().enumerate();
+        let open = Vec::from_iter(open.filter_map(|(at, it)| Some((at, it.ok().filter(is_new)?))));
+        let asked = Vec::from_iter(
+            open.iter().map(|(_, it)| (it, self.documents[it.source].0.is_own_voice(&it.quote))),
+        );
+        let opinions =
+            opinion::ask(model, &asked, subject, proposals.progress).map_err(Error::unable)?;
+        for ((at, claim), opinion) in open.into_iter().zip(opinions) {
+            if let Some(agrees) = opinion {
+                verdicts[at] = if agrees { Ok(claim) } else { Err(Rejection::NotStated) };
+            }
+        }
+        Ok(verdicts)
     }
 
     /// A page that says the same in words which the patterns do not read has taken nothing back.
@@ -85,9 +126,9 @@ pub(crate) fn snapshot(
     plan: Plan,
     taken: Moment,
     mut gathered: Gathered,
-    proposals: &[Proposal],
+    proposals: &Proposals<'_>,
     last: Option<&Snapshot>,
-) -> (Snapshot, Vec<Option<Rejection>>) {
+) -> crate::Result<(Snapshot, Vec<Option<Rejection>>)> {
     let subject = &plan.subject;
     let (notes, examined) = (notes(&gathered, subject), examined(&gathered));
     let first_day = taken.days_later(-i64::from(plan.retention_days));
@@ -103,15 +144,14 @@ pub(crate) fn snapshot(
     let mut collector =
         Collector { documents, gates, claims: Vec::new(), rejected: BTreeMap::new() };
     let judged = in_parallel(&Vec::from_iter(0..documents.len()), |&at| {
-        let (document, _) = &documents[at];
-        // Not the docket's: a gate's cache cannot be shared between threads.
-        let gate = Gate::new(document, subject);
-        Vec::from_iter(document.candidates.iter().map(|candidate| gate.admit(candidate, at)))
+        // Not the collector's: a gate's cache cannot be shared between threads.
+        Gate::new(&documents[at].0, subject).admit_all(at)
     });
     for verdict in judged.into_iter().flatten() {
         collector.enter(verdict);
     }
-    let verdicts = Vec::from_iter(proposals.iter().map(|it| collector.enter(collector.judge(it))));
+    let judged = collector.judge_all(proposals, subject)?;
+    let verdicts = Vec::from_iter(judged.into_iter().map(|it| collector.enter(it)));
     for (last, old) in last.iter().flat_map(|last| last.claims.iter().map(move |it| (last, it))) {
         // What was not read this time stands, under the date on which it last was.
         let is_missed = |(it, addresses): &(FetchedSource, Vec<_>)| {
@@ -143,7 +183,7 @@ pub(crate) fn snapshot(
         notes,
         examined,
     };
-    (snapshot, verdicts)
+    Ok((snapshot, verdicts))
 }
 
 fn examined(gathered: &Gathered) -> Vec<Sha256> {

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use diagnostics::Progress;
+use evidence::entail::Model;
 use ledger::Moment;
 use ledger::generated_sources::IfEmpty;
 use serde::Serialize;
 
 use crate::adapters::{self, Services};
+use crate::assemble::Proposals;
 use crate::claim::Predicate;
 use crate::client::Client;
 use crate::plan::{Plan, web_address};
@@ -15,8 +17,8 @@ use crate::proposals::{self, Proposal};
 use crate::rejection::Rejection;
 use crate::snapshot::Rank;
 use crate::{
-    Choice, Error, Fault, Refusal, Request, Result, Settings, Snapshot, Store, assemble, permitted,
-    words,
+    Choice, Error, Fault, Refusal, Request, Result, Settings, Snapshot, Store, assemble, assistant,
+    permitted, words,
 };
 
 /// Its builds share one client, so that a host's limit holds across them.
@@ -109,9 +111,20 @@ impl<'d> Builder<'d> {
             progress,
             can_ask: last.is_none(),
         };
-        let gathered = adapters::gather(&mut plan, proposed, cited, services)?;
+        let mut gathered = adapters::gather(&mut plan, proposed, cited, services)?;
         let has_read = !gathered.documents.is_empty() || gathered.unattributed > 0;
-        let (snapshot, fates) = assemble::snapshot(plan, taken, gathered, proposals, last);
+        let pages = gathered.documents.iter().map(|it| &it.0);
+        let assisted = assistant::propose(
+            &self.settings.extract_command,
+            pages,
+            &plan.subject,
+            &mut gathered.notes,
+        );
+        let model = plan.entail.then(|| Model::named(self.settings.model.as_deref()));
+        let all =
+            Proposals { list: &[proposals, &assisted].concat(), model: model.as_ref(), progress };
+        let (snapshot, mut fates) = assemble::snapshot(plan, taken, gathered, &all, last)?;
+        fates.truncate(proposals.len());
 
         let notes =
             String::from_iter(snapshot.notes.iter().map(|note| format!("\n{}", note.line())));

@@ -85,6 +85,8 @@ pub enum Fault {
     #[error(transparent)]
     Ledger(#[from] Arc<ledger::Fault>),
     #[error(transparent)]
+    Model(#[from] evidence::entail::Error),
+    #[error(transparent)]
     Page(#[from] diagnostics::format::template::Error),
     #[error("{}: {}", line::place(.0), .0.message)]
     Malformed(Box<Finding>),

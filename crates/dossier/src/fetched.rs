@@ -1,6 +1,5 @@
 //! Something that was fetched, while it is in memory. It is never stored.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use document::{Document, ReadError, formats};
@@ -11,19 +10,14 @@ use text::{Sha256, collapse_spaces, sentence};
 use url::Url;
 
 use crate::claim::Candidate;
+use crate::outline::{Outline, short_text};
 use crate::snapshot::{Rank, Source};
 
 /// The names under which a page's `<meta>` gives the day of its publication.
 const PUBLISHED: &str =
     "article:published_time datepublished date dc.date dc.date.issued dcterms.issued pubdate";
 
-const LONGEST_CAPTION: usize = 60;
-
 pattern!(REFRESH = r#"^\s*[0-5]\s*[;,]\s*(?i-u:url)\s*=\s*['"]?([^'"]+)"#);
-pattern!(VOICE_CLASS = "(?i-u)testimonial|quote|review");
-pattern!(
-    OTHERS_HEADING = r"(?i-u)\b(?:customers?|clients?|testimonials?|reviews|say|saying|portfolio|companies|brands|subsidiaries|investors|advis[eo]rs|advisory|partners)\b"
-);
 
 #[derive(Debug)]
 pub(crate) struct FetchedSource {
@@ -37,14 +31,19 @@ pub(crate) struct FetchedSource {
     pub(crate) is_contaminated: bool,
     /// "We" on it means the entity.
     pub(crate) speaks_for_it: bool,
+    /// Its title is the entity's name, as that of an encyclopedia's article is.
+    pub(crate) is_about_it: bool,
+    /// What it says that it will call the entity.
+    pub(crate) short_name: Option<String>,
     /// What a reader sees.
     pub(crate) sentences: Vec<String>,
     /// Which of those are one paragraph.
     pub(crate) paragraphs: Vec<Range<usize>>,
-    /// A short heading or label with what follows it, as in "Founded 2011".
+    /// A short heading or label with what follows it, as in "Ilka Voss Treasurer".
     pub(crate) captions: Vec<String>,
-    /// The text of its testimonials and its lists of other companies, in which "we" is someone else.
-    pub(crate) other_voices: String,
+    pub(crate) outline: Outline,
+    /// What its labels and their values say of the entity.
+    pub(crate) rows: Vec<Candidate>,
     /// The JSON that it is or holds.
     pub(crate) data: Vec<String>,
     pub(crate) candidates: Vec<Candidate>,
@@ -64,40 +63,6 @@ pub(crate) fn gives_orders(content: &Document) -> bool {
     Scanner::built_in().scan(content, &[]).severity() >= Severity::High
 }
 
-fn short_text(element: ElementRef<'_>) -> Option<String> {
-    let text = collapse_spaces(&String::from_iter(
-        element.text().flat_map(str::chars).take(10 * LONGEST_CAPTION),
-    ));
-    (1..=LONGEST_CAPTION).contains(&text.chars().count()).then_some(text)
-}
-
-/// Without spaces: what is quoted, and what stands under a heading such as "Our customers".
-fn other_voices(html: &Html) -> String {
-    let (mut voices, mut heading, mut quoted) = (String::new(), None, HashSet::new());
-    for node in html.root_element().descendants() {
-        let is_quoted = node.parent().is_some_and(|parent| quoted.contains(&parent.id()));
-        if let Some(element) = ElementRef::wrap(node) {
-            let name = element.value().name();
-            let is_voice = name == "blockquote"
-                || (name != "body"
-                    && element.attr("class").is_some_and(|it| VOICE_CLASS.is_match(it)));
-            quoted.extend((is_quoted || is_voice).then(|| node.id()));
-            if matches!(name, "h2" | "h3" | "h4" | "h5" | "h6")
-                && heading.is_none_or(|above| name <= above)
-            {
-                heading =
-                    short_text(element).filter(|it| OTHERS_HEADING.is_match(it)).map(|_| name);
-            } else if name == "footer" {
-                heading = None;
-            }
-        } else if let Some(text) = node.value().as_text().filter(|_| is_quoted || heading.is_some())
-        {
-            voices.extend(text.split_whitespace());
-        }
-    }
-    voices
-}
-
 impl FetchedSource {
     pub(crate) fn new(url: Url, rank: Rank, content: &Document, sha256: Sha256) -> Self {
         Self {
@@ -109,10 +74,13 @@ impl FetchedSource {
             sha256,
             is_contaminated: gives_orders(content),
             speaks_for_it: false,
+            is_about_it: false,
+            short_name: None,
             sentences: Vec::new(),
             paragraphs: Vec::new(),
             captions: Vec::new(),
-            other_voices: String::new(),
+            outline: Outline::default(),
+            rows: Vec::new(),
             data: Vec::new(),
             candidates: Vec::new(),
         }
@@ -151,7 +119,7 @@ impl FetchedSource {
 
     fn read_markup(&mut self, html: &Html) -> Links {
         let (mut links, mut base) = (Links::default(), self.url.clone());
-        self.other_voices = other_voices(html);
+        self.outline = Outline::of(html);
         for element in html.root_element().descendent_elements() {
             let lower = |name| element.attr(name).unwrap_or_default().to_lowercase();
             let text = || String::from_iter(element.text());
@@ -210,8 +178,11 @@ impl FetchedSource {
 
     /// Whether `passage` is the entity speaking of itself.
     pub(crate) fn is_own_voice(&self, passage: &str) -> bool {
-        self.speaks_for_it
-            && !passage.contains(['"', '“', '”', '«', '„'])
-            && !self.other_voices.contains(&String::from_iter(passage.split_whitespace()))
+        self.speaks_for_it && !self.is_borrowed(passage)
+    }
+
+    /// Whether `passage` is quoted, or stands among testimonials or references.
+    pub(crate) fn is_borrowed(&self, passage: &str) -> bool {
+        passage.contains(['"', '“', '”', '«', '„']) || self.outline.is_in_other_voice(passage)
     }
 }

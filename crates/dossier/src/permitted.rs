@@ -34,7 +34,7 @@ pattern!(
 pattern!(
     PRIVATE = " (wife|husband|spouse|married|divorced?|widow\\w*|fiancee?|girlfriend|boyfriend|(father|mother|mum|mom|dad) of\
      |(his|her|their|whose|s) (\\w+ )?(sons?|daughters?|child|children|kids|baby|father|mother|parents|brothers?|sisters?|family)\
-     |(his|her) (partner|home|house|flat|apartment|salary|phone|mobile|number)|(son|daughter|brother|sister|nephew|niece) of|(two|three|the|by|are) (brothers|sisters|siblings)\
+     |(his|her) (partner|home|house|flat|apartment|salary|phone|mobile|number)|(son|daughter|brother|sister|nephew|niece) of|(the|by|are) (two |three )?(brothers|sisters|siblings)\
      |(has|have|had|with|raising) (an?|one|two|three|four|five|\\d) (\\w+ )?(sons?|daughters?|child|children|kids|baby)\
      |(he|she|who) lives|lives (at|in|on|near|with)|living at|resides|home address|(his|her|s) (home|personal|private|mobile|cell) (phone|number|e ?mail)\
      |born (on|\\d+|\\w+ \\d+ \\d+)|date of birth|birthday|passport|social security|national insurance) "
@@ -55,7 +55,9 @@ pattern!(
 );
 
 pattern!(
-    HARMLESS = " (product family|family (of|owned|run|business|firm|office)|(data|code|it|content) lives|fraud (detection|prevention)|anti (money laundering|corruption|bribery))\\b"
+    HARMLESS = " (product family|family (of|owned|run|business|firm|office)|(data|code|it|content) lives|fraud (detection|prevention)|anti (money laundering|corruption|bribery)\
+     |(fight|combat|prevent|detect|stop)\\w* ((an?|the|variety|of|different|types|kinds|online|payment|financial) )*fraud\
+     |(disability|(critical )?illness|disease|cancer|mental health) (cover\\w*|insurance|income|products?|services|policies|research|diagnostics))\\b"
 );
 
 /// Where a court publishes its own record.

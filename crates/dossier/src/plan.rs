@@ -53,6 +53,9 @@ pub struct Request {
     /// A model's proposals: a JSON list of {predicate, value, quote, source}
     #[arg(long, value_name = "FILE")]
     pub claims: Option<PathBuf>,
+    /// Also ask the local model whether a quotation bears out its proposal. Needs `onrecord model fetch`
+    #[arg(long)]
+    entail: bool,
     /// Its organisation on GitHub [default: one that its site links]
     #[arg(long, value_name = "LOGIN")]
     github: Option<String>,
@@ -87,6 +90,8 @@ pub struct Plan {
     pub(crate) ids: BTreeMap<Adapter, String>,
     /// Those that have passed the gate. Each refresh puts them through it again.
     pub(crate) proposals: Vec<Proposal>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) entail: bool,
     pub(crate) max_sources: usize,
     pub(crate) retention_days: u16,
     pub(crate) recent_days: u16,
@@ -115,6 +120,7 @@ impl Request {
             adapters: self.adapters.clone(),
             ids: self.ids()?,
             proposals: Vec::new(),
+            entail: self.entail,
             max_sources: self.max_sources.unwrap_or(settings.max_sources) as usize,
             retention_days: self.retention_days.unwrap_or(settings.retention_days),
             recent_days: settings.recent_days,

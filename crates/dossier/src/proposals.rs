@@ -1,4 +1,4 @@
-//! The file of `--claims`.
+//! What a model proposes: in the file of `--claims`, or in its reply to a page.
 
 use std::path::Path;
 
@@ -30,10 +30,9 @@ pub(crate) fn read(file: &Path) -> Result<Vec<Proposal>> {
         return Err(Error::at(file, Fault::TooManyClaims(MOST)));
     }
     let proposal = |(number, item): (usize, &Value)| {
-        let member = |name: &str| match &item[name] {
-            Value::String(text) => Ok(text.clone()),
-            Value::Number(figure) => Ok(figure.to_string()),
-            _ => Err(Error::at(file, Fault::NoMember { number, name: name.to_owned() })),
+        let member = |name: &str| {
+            text_of(&item[name])
+                .ok_or_else(|| Error::at(file, Fault::NoMember { number, name: name.to_owned() }))
         };
         Ok(Proposal {
             predicate: member("predicate")?,
@@ -43,4 +42,20 @@ pub(crate) fn read(file: &Path) -> Result<Vec<Proposal>> {
         })
     };
     (1..).zip(list).map(proposal).collect()
+}
+
+/// Models put words or a fence around their JSON. A member that is missing is empty, and fails at the gate.
+pub(crate) fn in_reply(reply: &str, source: &str) -> Option<Vec<Proposal>> {
+    let list: Vec<Value> =
+        serde_json::from_str(reply.get(reply.find('[')?..=reply.rfind(']')?)?).ok()?;
+    let proposal = |item: &Value| {
+        let [predicate, value, quote] =
+            ["predicate", "value", "quote"].map(|it| text_of(&item[it]).unwrap_or_default());
+        Proposal { predicate, value, quote, source: source.to_owned() }
+    };
+    Some(list.iter().take(MOST).map(proposal).collect())
+}
+
+fn text_of(member: &Value) -> Option<String> {
+    member.as_str().map(str::to_owned).or_else(|| Some(member.as_number()?.to_string()))
 }

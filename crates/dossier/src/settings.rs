@@ -14,6 +14,8 @@ use crate::adapter::Adapter;
 use crate::{Error, FORMAT_VERSION, Fault, Result};
 
 pub(crate) const MOST_SOURCES: u64 = 100;
+/// A host's `extract_command`, as JSON. The user's own goes first.
+const HOST_COMMAND: &str = "ONRECORD_DOSSIER_EXTRACT_COMMAND";
 const MAX_BYTES: usize = 1 << 20;
 pub(crate) const KEYS: [(Adapter, &str); 3] = [
     (Adapter::Github, "GITHUB_TOKEN"),
@@ -64,6 +66,9 @@ pub struct Settings {
     pub(crate) contact: Option<String>,
     pub(crate) search_url: Option<Url>,
     pub(crate) search_command: Vec<String>,
+    pub(crate) extract_command: Vec<String>,
+    /// The local model of `--entail`.
+    pub(crate) model: Option<String>,
     /// Addresses in which `{name}` stands for the entity's.
     pub(crate) feeds: Vec<String>,
     /// Off, a server on this machine is asked without a pause.
@@ -84,6 +89,8 @@ impl Default for Settings {
             contact: None,
             search_url: None,
             search_command: Vec::new(),
+            extract_command: Vec::new(),
+            model: None,
             feeds: Vec::new(),
             pace_loopback: true,
             base_urls: BaseUrls::default(),
@@ -151,6 +158,17 @@ impl Keys {
 
 impl Settings {
     pub fn load(places: &Paths) -> Result<Self> {
+        let mut settings = Self::read(places)?;
+        if let Ok(words) = std::env::var(HOST_COMMAND)
+            && settings.extract_command.is_empty()
+        {
+            settings.extract_command = serde_json::from_str(&words)
+                .map_err(|why| Error::at(HOST_COMMAND.as_ref(), why))?;
+        }
+        Ok(settings)
+    }
+
+    fn read(places: &Paths) -> Result<Self> {
         let keys = Keys::of_environment();
         let Some(file) = places.settings() else { return Ok(Self { keys, ..Self::default() }) };
         let text = text::read_file(&file, text::Charsets::Guess, MAX_BYTES)

@@ -17,6 +17,9 @@ pub(crate) const PARTIES: &str = "competitors?|rivals?|customers?|clients?|partn
 
 const LEGAL_FORMS: &str = "inc incorporated corp corporation co company ltd limited llc llp lp plc pty gmbh ag se sa nv bv \
                            ab oy oyj spa srl sas lda kk";
+/// Words at the end of a name that its own pages leave out, or add.
+const DESCRIPTORS: &str = "solutions services systems technologies technology software insurance programs industries enterprises \
+                           international associates consulting communications labs ai products manufacturing engineering and";
 /// Capitalised words that may touch a name without making it another's.
 const MAY_PRECEDE: &str = "the at in of by for with from to about as today now currently meet why how startup company \
                            maker firm while although unlike since and but";
@@ -31,6 +34,7 @@ pub(crate) const KINDS: &str = "company|firm|business|group|start-?up|scale-?up|
 pattern!(
     SUBJECT_PLACE = r#"(?:^|[,;:.!?\]] |[“"(]|[-–—] |\b(?:that|said|says|[Bb]ut|[Ww]hile|[Ww]hen|because|[Aa]lthough) )(?:(?:[Ii]n|[Oo]n|[Ss]ince|[Ll]ast|[Tt]his) \w+(?: [0-9]+)? |Today |Now |Currently )?(?:[Tt]he )?((?:[\w.-]+ )*?(?:[\w.]+-(?:based|headquartered)|(?i-u:{KINDS})) )?$"#
 );
+pattern!(SHORT_NAME = r#"[{ACTOR}{OBJECT}],? \(["“]?(\p{{Lu}}\w+)["”]?[) ]"#);
 pattern!(IN_A_LIST = r"\b(?:which|who|including|such as|like)\b[^.]*, $");
 pattern!(AS_MODIFIER = r"^ (?:{PARTIES}|spin-?o\w+|backer|veteran|alumn\w+)\b");
 
@@ -92,7 +96,7 @@ impl Subject {
     }
 
     /// Where its name stands, as ranges of `words`. At home the first word will do, if that
-    /// is what its domain is called.
+    /// is what its domain is called, and so will the name without a word such as "Solutions".
     fn mentions(&self, text: &str, words: &[Word], is_at_home: bool) -> Vec<Range<usize>> {
         let (core, mut found, mut at) = (self.core(), Vec::new(), 0);
         let may_be_lower = self.name.starts_with(char::is_lowercase);
@@ -104,7 +108,23 @@ impl Subject {
                 && self.home().is_some_and(|it| it.split('.').next() == Some(&core[0]));
             let is_proper =
                 may_be_lower || !text[first.range.start..].starts_with(char::is_lowercase);
-            if is_proper && common > 0 && (common == core.len() || is_short_form) {
+            let is_descriptor = |word: &String| is_among(DESCRIPTORS, word);
+            let is_short_form = is_short_form
+                || (is_at_home && !self.is_person && core[common..].iter().all(is_descriptor));
+            // As its domain spells it.
+            let is_joined = core.len() > 1 && !self.is_person && first.folded == core.concat();
+            if is_proper && (is_joined || (common > 0 && (common == core.len() || is_short_form))) {
+                let mut common = common.max(1);
+                // "Tarn Services Ltd" may be its full name, while "Tarn Labs" is a part of it.
+                common += usize::from(match &words[at + common..] {
+                    [added, form, ..] if is_at_home && is_descriptor(&added.folded) => {
+                        is_among(LEGAL_FORMS, &form.folded)
+                    }
+                    [ending, ..] => {
+                        ending.folded == "com" && text[..ending.range.start].ends_with('.')
+                    }
+                    [] => false,
+                });
                 let is_legal_form = |word: &&Word| {
                     !self.is_person
                         && is_among(LEGAL_FORMS, &word.folded)
@@ -121,6 +141,18 @@ impl Subject {
             }
         }
         found
+    }
+
+    /// The initials or first word that `sentence` gives it in brackets, as in "Tarn Optics (TO)".
+    pub(crate) fn short_name_in(&self, sentence: &str) -> Option<String> {
+        let masked =
+            self.mask(Some(sentence).filter(|it| it.contains('(') && !self.is_person)?, false);
+        let short = SHORT_NAME.captures(&masked)?[1].to_owned();
+        let (core, folded) = (self.core(), words::key(&short));
+        let initials = String::from_iter(
+            core.iter().filter(|it| !is_among("and of", it)).filter_map(|it| it.chars().next()),
+        );
+        (core.len() > 1 && (folded == initials || folded == core[0])).then_some(short)
     }
 
     /// Even as part of a longer name, as it may seem to be in a headline.
@@ -157,7 +189,10 @@ impl Subject {
                         && !is_among(allowed, &word.folded)
                 })
             };
-            if extends(after, MAY_FOLLOW)
+            let is_compound =
+                text[end..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_uppercase));
+            if is_compound
+                || extends(after, MAY_FOLLOW)
                 || AS_MODIFIER.is_match(&text[end..])
                 || (!self.is_person && extends(before, MAY_PRECEDE))
             {

@@ -78,6 +78,20 @@ pub(crate) fn spelling(text: &str) -> String {
     Vec::from_iter(spelt).join(" ")
 }
 
+/// `text` with `new` wherever `old` is a whole word that does not already begin `new`.
+pub(crate) fn replace(text: &str, old: &str, new: &str) -> String {
+    let is_old = |at: &Range<usize>| {
+        text[at.clone()] == *old
+            && !text[at.start..].starts_with(new)
+            && !text[at.end..].starts_with([')', '"', '”'])
+    };
+    let places = ranges(text, is_ignorable).into_iter().filter(is_old);
+    places.rev().fold(text.to_owned(), |mut text, at| {
+        text.replace_range(at, new);
+        text
+    })
+}
+
 pub(crate) fn holds(text: &str, part: &str) -> bool {
     !places(text, part).is_empty()
 }

@@ -108,6 +108,11 @@ impl Model {
         is_wanted.then(|| Self(arguments.into_iter().flatten().collect()))
     }
 
+    /// The default one, if it has no name.
+    pub fn named(name: Option<&str>) -> Self {
+        Self(Vec::from_iter(name.map(|name| format!("--model={name}"))))
+    }
+
     /// One answer for each question. Even with none, a model that is missing is an error.
     pub fn ask(
         &self,

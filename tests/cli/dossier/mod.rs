@@ -1,7 +1,10 @@
 //! `onrecord dossier`. Every company, person and record here is invented, and served on loopback.
 
+#[cfg(unix)]
+mod assistant;
 mod briefs;
 mod gate;
+mod hermes;
 mod keeping;
 mod manners;
 mod mcp;

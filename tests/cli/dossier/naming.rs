@@ -6,7 +6,7 @@ use super::{Desk, FRONT, NAME, assert_notes, days_ago, lines};
 use crate::server::Server;
 
 #[test]
-fn a_page_on_a_name_of_one_word_must_name_the_domain() {
+fn a_page_on_a_name_of_one_word_must_name_the_domain_unless_the_user_gave_it() {
     let (desk, press) = (Desk::new(), Server::new());
     desk.site.page("/", "<p>Tarn makes mirrors.");
     press.page(
@@ -14,10 +14,17 @@ fn a_page_on_a_name_of_one_word_must_name_the_domain() {
         format!("<p>Tarn employs 75 people. <a href={}/shop>Its shop</a>", desk.site.url),
     );
     press.page("/namesake", "<p>Tarn employs 9,000 people.");
-    let sources = format!("--source {0}/ours --source {0}/namesake", press.url);
-    let brief = &desk.reply(0, &desk.building("Tarn", &sources))["brief"];
+    let proposal = |page: &str, value: &str| serde_json::json!({"predicate": "employees", "value": value, "quote": format!("Tarn employs {value} people."), "source": format!("{}/{page}", press.url)});
+    desk.write(
+        "claims.json",
+        serde_json::json!([proposal("ours", "75"), proposal("namesake", "9,000")]).to_string(),
+    );
+    let brief = &desk.reply(0, &desk.building("Tarn", "--claims claims.json"))["brief"];
     assert_eq!(lines(brief, "unconfirmed"), ["Employees: 75"]);
     assert_notes(brief, "Dropped: 1 third-party source that may be about a namesake");
+    let brief = &desk.reply(0, &desk.building("Tarn", &format!("--source {}/namesake", press.url)))
+        ["brief"];
+    assert_eq!(lines(brief, "unconfirmed"), ["Employees: 9,000"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Runs one turn of Hermes with a scripted model on loopback. The steps come as JSON."""
+"""Runs one turn of Hermes, or the command after the steps, with a scripted model on loopback."""
 
 import json
 import os
@@ -13,8 +13,9 @@ script = iter(json.loads(sys.argv[1]))
 
 
 def choice(request):
-    # Hermes also asks for a title, and offers no tools then.
-    step = next(script, "The script has ended.") if request.get("tools") else "Title"
+    # Hermes also asks for a title.
+    is_title = "descriptive title" in json.dumps(request["messages"][0])
+    step = "Title" if is_title else next(script, "The script has ended.")
     if isinstance(step, str):
         return {"role": "assistant", "content": step}, "stop"
     function = {"name": step[0], "arguments": json.dumps(step[1])}
@@ -68,20 +69,18 @@ settings = {
     "agent": {"verify_on_stop": False},
     "security": {"tirith_enabled": False, "allow_lazy_installs": False},
 }
+HOME.mkdir(exist_ok=True)
 (HOME / "config.yaml").write_text(json.dumps(settings))
 # Whatever else Hermes would ask of the internet comes here, and is refused.
 os.environ.update(
     https_proxy=address, HTTPS_PROXY=address, no_proxy="127.0.0.1", NO_PROXY="127.0.0.1"
 )
 hermes = Path(sys.executable).with_name("hermes")
-subprocess.run(
-    [hermes, "plugins", "enable", "onrecord"],
-    input=b"",
-    capture_output=True,
-    check=True,
-)
-sys.exit(
-    subprocess.run(
-        [hermes, "chat", "--quiet", "--query", "Go."], input=b"", check=False
-    ).returncode
-)
+os.environ.update(READER_URL=address + "/v1", READER_MODEL="script", READER_KEY="key")
+folders = [str(hermes.parent), os.environ["ONRECORD_PROGRAMS"], os.environ["PATH"]]
+os.environ["PATH"] = os.pathsep.join(folders)
+if (HOME / "plugins").exists():
+    enable = [hermes, "plugins", "enable", "onrecord"]
+    subprocess.run(enable, input=b"", capture_output=True, check=True)
+command = sys.argv[2:] or [hermes, "chat", "--quiet", "--query", "Go."]
+sys.exit(subprocess.run(command, input=b"", check=False).returncode)

@@ -54,11 +54,18 @@ fn nothing_of_the_users_is_lost() {
 
 /// One turn. Each step is a tool with its arguments, or an answer. The requests are left in `hermes/requests`.
 fn in_hermes(folder: &Folder, steps: Value) -> Run {
+    with_scripted_model(folder, steps, &[])
+}
+
+/// Runs `command` in place of the turn, with Hermes and onrecord on its path.
+pub(crate) fn with_scripted_model(folder: &Folder, steps: Value, command: &[&str]) -> Run {
     let python = std::env::var_os("HERMES_PYTHON")
         .expect("HERMES_PYTHON names a Python that has hermes-agent");
     let mut turn = assert_cmd::Command::from_std(folder.program(python));
     turn.arg(in_repository("tests/cli/plugin/hermes_turn.py"))
         .arg(steps.to_string())
+        .args(command)
+        .env("ONRECORD_PROGRAMS", binary("onrecord").parent().unwrap())
         .env("HOME", folder.path(".git"));
     Run::of(turn.timeout(std::time::Duration::from_secs(200)))
 }

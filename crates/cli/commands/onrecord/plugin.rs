@@ -156,12 +156,19 @@ fn remove(folder: &Path, out: &mut dyn Write) -> io::Result<Option<Vec<PathBuf>>
 fn for_hermes(program: &Program) -> Files {
     let hooks = "pre_llm_call, pre_tool_call, post_tool_call, transform_tool_result, pre_verify, transform_llm_output";
     // A JSON string is a Python string too.
-    let code = include_str!("../../../../skill/hermes_plugin.py")
-        .replace("\"@PROGRAM@\"", &Value::from(&*program.path).to_string());
+    let [code, dossier] = [
+        include_str!("../../../../skill/hermes_plugin.py"),
+        include_str!("../../../../skill/hermes_dossier.py"),
+    ]
+    .map(|code| code.replace("\"@PROGRAM@\"", &Value::from(&*program.path).to_string()));
     let manifest = format!(
         "name: onrecord\nversion: {VERSION}\ndescription: {DESCRIPTION}\nprovides_hooks: [{hooks}]\n"
     );
-    Files::from([("__init__.py".to_owned(), code), ("plugin.yaml".to_owned(), manifest)])
+    Files::from([
+        ("__init__.py".to_owned(), code),
+        ("hermes_dossier.py".to_owned(), dossier),
+        ("plugin.yaml".to_owned(), manifest),
+    ])
 }
 
 fn for_claude(program: &Program) -> Files {

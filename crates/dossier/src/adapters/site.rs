@@ -96,6 +96,7 @@ fn may_be_a_namesake(page: &FetchedSource, links: &Links, lead: &Lead, subject: 
             || links.pages.iter().any(|(url, _)| subject.owns(url))
     };
     match &subject.site {
+        _ if lead.reason == Reason::Given => false,
         _ if subject.has_one_word() => !names_domain(),
         // People share their names, so a page that a search found must name their place of work.
         Some(site) if subject.is_person && lead.reason == Reason::Found => {

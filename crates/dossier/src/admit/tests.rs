@@ -126,3 +126,13 @@ fn a_persons_role_is_bound_to_their_name() {
         &["role | CEO of Holm Glass | Ilka Voss interviewed Sam Reed, CEO of Holm Glass."],
     );
 }
+
+#[test]
+fn an_owners_or_a_suppliers_particulars_are_not_the_companys() {
+    let rows = [
+        "hq | Oslo | Tarn Optics is owned by Oslo-based Holm Group.",
+        "hq | Jena | Most of Tarn Optics's suppliers are based in Jena.",
+        "employees | 9,000 | Tarn Optics belongs to a group with 9,000 employees.",
+    ];
+    assert_judged(&Subject::sample("Tarn Optics"), false, &rows);
+}

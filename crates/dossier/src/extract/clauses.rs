@@ -1,6 +1,6 @@
 //! Which parts of a masked sentence are said of the entity, and not of another that it mentions.
 
-use crate::subject::{ACTOR, OBJECT, PARTIES};
+use crate::subject::{ACTOR, KINDS, OBJECT, PARTIES};
 
 pub(crate) const TRANSFERS: &str = "acquir(?:ed|es)|bought|owns|unlike|whereas|while|whose";
 const PARTICIPLES: &str =
@@ -14,27 +14,43 @@ pattern!(OPENING = r"^(?:,? which | ?\(|, | (?:today )?announced (?:today )?(?:t
 pattern!(ASIDE = r"^(?:, [^,]+,| ?\([^)]+\),?) ");
 pattern!(INTRODUCTION = r"^((?i:{PARTICIPLES}) .+), $");
 pattern!(PARTICIPLE = r"^(?:(?:is|are|was|were) )?(?i:{PARTICIPLES}) ");
+pattern!(STANDS_FOR_IT = "^'s (?:mission|goal|vision|aim|purpose|story|best-known) ");
+pattern!(A_COMPANY = r"\b(?:{KINDS})$");
 pattern!(JOINT = r",? and |, ");
 pattern!(
-    FINITE = r"^(?:now |currently |today |also )?(?:is|are|was|were|has|have|employs|raised|raises|builds|makes|develops|sells) "
+    FINITE = r"^(?:now |currently |today |also )?(?:is|are|was|were|has|have|employs|employ|raised|raises|builds|makes|develops|sells) "
 );
 pattern!(
-    DESCRIPTION = r"^(?:(?:is|are) )?an? ((?:[\w'-]+ ){{0,8}}?[\w'-]+),? (?:that is |which is |that was )?((?:{PARTICIPLES}) .+)"
+    DESCRIPTION = r"^(?:(?:is|are) )?an? ((?:[\w'&/-]+,? ){{0,12}}?[\w'-]+),? (?:that is |which is |that was )?((?:{PARTICIPLES}) .+)"
 );
 pattern!(
     NOT_A_DESCRIPTION = r"\b(?:{PARTIES}|{TRANSFERS}|to|for|by|that|serving|helping|member|part)\b|\b(?:of|in|with) (?:the )?\p{{Lu}}"
 );
 pattern!(
-    ANAPHOR = r"^(?:It|The (?:company|firm|business|startup)|((?i:{PARTICIPLES}) [^,]+, )(?:it|the company)) "
+    ANAPHOR = r"^(?:It|The (?:[Cc]ompany|firm|business|startup|agency|bank|newspaper|organi[sz]ation)|((?i:{PARTICIPLES}) [^,]+?,? )(?:it|the (?:company|firm|business))) "
 );
 pattern!(
     DEFINITION =
         r"^(?:The )?{ACTOR}(?: \([^)]*\))? (?:(?:is|was) an?|was founded|builds|makes|develops) "
 );
 pattern!(
-    FIRST_PERSON =
-        r"(^|, |^(?:Today|Now|Currently|Since) | is )(?:[Ww]e('re|'ve)?|[Oo]ur company|([Oo]ur)) "
+    FIRST_PERSON = r"(^|, |[.] |^When |^(?:Today|Now|Currently|Since|(?:Since|In) [0-9]{{4}}) | is )(?:[Ww]e('re|'ve)?|[Oo]ur (?:company|firm|agency|business)|([Oo]ur)) "
 );
+
+pattern!(
+    INTRODUCES_ITSELF =
+        "^(?:(?:{ACTOR} are|Welcome to) {OBJECT}|(?:Here a|A)t {OBJECT},? (?:{ACTOR}|we))"
+);
+
+/// Whether a possession, from its `'s` on, is a way to speak of the entity itself.
+pub(crate) fn stands_for_it(possession: &str) -> bool {
+    STANDS_FOR_IT.is_match(possession)
+}
+
+/// Whether it says what the entity is, as the last paragraph of a press release does.
+pub(super) fn is_definition(masked: &str) -> bool {
+    DEFINITION.is_match(masked) || masked.starts_with(&format!("{ACTOR} is the "))
+}
 
 pub(crate) fn refers_back(sentence: &str) -> bool {
     ANAPHOR.is_match(sentence)
@@ -47,10 +63,16 @@ pub(crate) fn antecedent(sentences: &[String], at: usize) -> usize {
 }
 
 /// Of "X is a maker of lenses. It employs 40 people", the last sentence with X for "it".
-pub(super) fn with_antecedent(masked: String) -> String {
+/// On its own page, "the company" needs no introduction unless another has just had one.
+pub(super) fn with_antecedent(masked: String, is_own_voice: bool) -> String {
     let sentences = text::sentence::split(&masked);
     let [before @ .., last] = sentences.as_slice() else { return masked };
-    let is_clear = before.first().is_some_and(|it| DEFINITION.is_match(it))
+    let is_of_it = |it: &&str| {
+        it.trim_start_matches("The ").starts_with(ACTOR) || (is_own_voice && !it.ends_with('.'))
+    };
+    let says_company = !last.starts_with("It ") && !last.contains(" it ");
+    let is_introduced = says_company && before.first().map_or(is_own_voice, is_of_it);
+    let is_clear = (is_introduced || before.first().is_some_and(|it| DEFINITION.is_match(it)))
         && !before.iter().any(|it| ANOTHER_PARTY.is_match(it));
     match is_clear && refers_back(last) {
         true => ANAPHOR.replace(last, format!("${{1}}{ACTOR} ")).into_owned(),
@@ -68,6 +90,7 @@ pub(super) fn in_third_person(sentence: &str) -> String {
         };
         format!("{}{ACTOR}{ending} ", &found[1])
     });
+    let replaced = INTRODUCES_ITSELF.replace(&replaced, ACTOR.to_string());
     replaced.replace("founded the company", &format!("founded {OBJECT}"))
 }
 
@@ -76,11 +99,16 @@ pub(super) fn predications(masked: &str) -> Vec<&str> {
     let mut phrases = Vec::new();
     for (at, _) in masked.match_indices(ACTOR) {
         let (before, after) = (&masked[..at], &masked[at + ACTOR.len_utf8()..]);
+        let introduction = INTRODUCTION.captures(before).and_then(|found| found.get(1));
         if after.starts_with("'s ") {
             phrases.push(after);
+            // In "Founded in 2011, our mission is…" it is not the mission that was founded.
+            introduction
+                .filter(|_| STANDS_FOR_IT.is_match(after))
+                .into_iter()
+                .for_each(|it| chain(it.as_str(), &mut phrases));
             continue;
         }
-        let introduction = INTRODUCTION.captures(before).and_then(|found| found.get(1));
         let starts =
             [OPENING.find(after), ASIDE.find(after)].map(|gap| gap.map(|it| &after[it.end()..]));
         for start in
@@ -94,6 +122,16 @@ pub(super) fn predications(masked: &str) -> Vec<&str> {
                 .into_iter()
                 .for_each(|it| chain(it.as_str(), &mut phrases));
         }
+    }
+    // Wherever it stands, it may be described, as in "by X, a company based in Leeds".
+    let described = masked
+        .split(OBJECT)
+        .skip(1)
+        .filter_map(|after| DESCRIPTION.captures(after.strip_prefix(", ")?));
+    for found in
+        described.filter(|it| A_COMPANY.is_match(&it[1]) && !NOT_A_DESCRIPTION.is_match(&it[1]))
+    {
+        found.get(2).into_iter().for_each(|it| chain(it.as_str(), &mut phrases));
     }
     phrases
 }
