@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::Result;
@@ -57,6 +57,11 @@ impl Job {
     pub(crate) fn run(&self) -> Result {
         let status = self.command()?.status().map_err(|error| self.failed(error))?;
         self.expect(status, "")
+    }
+
+    /// Leaves it running, with a pipe from its standard error.
+    pub(crate) fn start(&self) -> Result<Child> {
+        Ok(self.command()?.stderr(Stdio::piped()).spawn().map_err(|error| self.failed(error))?)
     }
 
     /// What it printed, on both streams.

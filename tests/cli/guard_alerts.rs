@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::guard_service::Service;
 use crate::server::Server;
+use crate::service::Service;
 use crate::support::{Folder, GUARD_SETTINGS, ORDER};
 
 fn scan(service: &Service, content: &str) -> Value {

@@ -1,53 +1,15 @@
 //! `guard serve`, on a port of loopback that the system picks.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-
 use serde_json::{Value, json};
 
 use crate::server::Server;
+use crate::service::Service;
 use crate::support::{Folder, GUARD_SETTINGS, ORDER};
 
-/// Killed when it is dropped.
-pub(crate) struct Service {
-    process: Child,
-    url: String,
-}
-
-impl Drop for Service {
-    fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
-    }
-}
-
 impl Service {
+    /// The guard's.
     pub(crate) fn start(folder: &Folder, options: &[&str]) -> Self {
-        let mut command = folder.process("onrecord");
-        let mut process = command
-            .args(["guard", "serve", "--port", "0"])
-            .args(options)
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(process.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-        assert!(line.starts_with("Listening on http://127.0.0.1:"), "{line}");
-        Self { process, url: line.replace("Listening on ", "") }
-    }
-
-    /// A GET if there is no body.
-    fn send(&self, route: &str, body: Option<String>, headers: &[(&str, &str)]) -> (u16, String) {
-        let agent = ureq::Agent::config_builder()
-            .proxy(None)
-            .http_status_as_error(false)
-            .build()
-            .new_agent();
-        let request = ureq::http::Request::builder()
-            .method(if body.is_some() { "POST" } else { "GET" })
-            .uri(format!("{}{route}", self.url));
-        let request =
-            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let mut reply = agent.run(request.body(body.unwrap_or_default()).unwrap()).unwrap();
-        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
+        Self::of(folder.process("onrecord").args(["guard", "serve"]).args(options))
     }
 
     #[track_caller]

@@ -8,6 +8,7 @@ mod amending;
 mod audit;
 mod audit_gate;
 mod base;
+mod browser;
 mod code;
 mod dependency;
 mod documents;
@@ -57,6 +58,7 @@ mod rules;
 #[cfg(unix)]
 mod runs;
 mod server;
+mod service;
 mod setup;
 mod skill;
 mod skill_hosts;

@@ -20,14 +20,11 @@ impl Client {
     }
 
     pub(crate) fn with(folder: &Folder, options: &str) -> Self {
-        let mut command = folder.process("onrecord");
-        let mut server = command
-            .arg("mcp")
-            .args(options.split(' '))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::running(folder.process("onrecord").arg("mcp").args(options.split(' ')))
+    }
+
+    pub(crate) fn running(command: &mut std::process::Command) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut client = Self { server, replies, tools: Vec::new() };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "tests", "version": "1"}});

@@ -12,6 +12,7 @@ mod pace;
 mod packs;
 mod peers;
 mod race;
+mod team;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -41,6 +42,8 @@ enum Part {
     Pace,
     /// A pack from a large ledger, over one from a small
     Packs,
+    /// Packs through the server, on PostgreSQL. It needs tests/postgres.sh
+    Team,
     /// A dossier, with no host to wait for
     Dossier,
     /// The model against `transformers`. It downloads both
@@ -72,9 +75,10 @@ impl Bench {
                 Part::Race => race::run(&mut rig)?,
                 Part::Pace if rig.wants("extractions") => pace::run(&mut rig)?,
                 Part::Packs if rig.wants("packs") => packs::run(&mut rig)?,
+                Part::Team if rig.wants("team") => team::run(&mut rig)?,
                 Part::Dossier if rig.wants("dossier") => dossier::run(&mut rig)?,
                 Part::Model if rig.wants("model") => model::run(&mut rig)?,
-                Part::Pace | Part::Packs | Part::Dossier | Part::Model => {}
+                Part::Pace | Part::Packs | Part::Team | Part::Dossier | Part::Model => {}
                 Part::Growth => growth::run(&mut rig)?,
                 Part::Limits => limits::run(&mut rig)?,
             }
@@ -125,17 +129,19 @@ impl Paired {
             let [before, after] = [before.time()?, after.time()?].map(|time| time.as_secs_f64());
             pairs.push(if turn % 2 == 0 { (before, after) } else { (after, before) });
         }
-        let median = |of: fn(&(f64, f64)) -> f64| {
-            let mut values = Vec::from_iter(pairs.iter().map(of));
-            values.sort_by(f64::total_cmp);
-            values[values.len() / 2]
-        };
+        let middle = |of: fn(&(f64, f64)) -> f64| median(pairs.iter().map(of));
         Ok(Self {
-            first: median(|it| it.0),
-            second: median(|it| it.1),
-            ratio: median(|it| it.0 / it.1),
+            first: middle(|it| it.0),
+            second: middle(|it| it.1),
+            ratio: middle(|it| it.0 / it.1),
         })
     }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 fn milliseconds(seconds: f64) -> String {

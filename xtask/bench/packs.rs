@@ -8,20 +8,21 @@ use serde_json::{Value, json};
 use super::{Paired, Rig, data, milliseconds};
 use crate::Result;
 
-const LEDGER: &str = "onrecord ledger --db l.db --as agent";
 const PER_SOURCE: usize = 1000;
 const MOST_RATIO: f64 = 10.0;
 const MOST_SECONDS: f64 = 0.1;
 const EVENTS: [&str; 4] = ["hearing", "payment", "filing", "inspection"];
 
-const QUERIES: [(&str, &str); 3] = [
+pub(super) const QUERIES: [(&str, &str); 3] = [
     ("A word of one assertion", "777"),
     ("A word of a quarter of them", "When is the hearing?"),
     ("Three words, two of them in every one", "Which hearing is set for the tenant?"),
 ];
 
-fn fill(rig: &Rig, folder: &Path, count: usize) -> Result {
-    let ask = |line: &str| rig.job(&format!("{LEDGER} {line}"), folder).read();
+pub(super) fn fill(rig: &Rig, folder: &Path, db: &str, count: usize) -> Result {
+    let ask = |line: &str| {
+        rig.job(&format!("onrecord ledger --db {db} --as agent {line}"), folder).read()
+    };
     ask("init")?;
     ask("grant agent --wall w")?;
     for first in (0..count).step_by(PER_SOURCE) {
@@ -55,11 +56,12 @@ fn fill(rig: &Rig, folder: &Path, count: usize) -> Result {
 
 pub(super) fn run(rig: &mut Rig) -> Result {
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
-    fill(rig, folders[0].path(), 100_000)?;
-    fill(rig, folders[1].path(), 1000)?;
+    fill(rig, folders[0].path(), "l.db", 100_000)?;
+    fill(rig, folders[1].path(), "l.db", 1000)?;
     rig.head(&["Query", "100,000 assertions", "1,000", "Ratio"])?;
     for (name, query) in QUERIES {
-        let line = format!("{LEDGER} pack --matter m --query '{query}'");
+        let line =
+            format!("onrecord ledger --db l.db --as agent pack --matter m --query '{query}'");
         let [large, small] = folders.each_ref().map(|folder| rig.job(&line, folder.path()));
         let Paired { first, second, ratio } = Paired::of(&large, &small, 3.0)?;
         let is_met = ratio <= MOST_RATIO && first < MOST_SECONDS;

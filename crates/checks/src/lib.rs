@@ -40,7 +40,7 @@ pub use self::definition::{Anchor, Definition, Operand, Properties, Reads, Targe
 pub use self::error::Error;
 pub use self::kinds::file_exists::Kind as PathKind;
 pub use self::kinds::quote::quote_in_snapshot;
-pub use self::loaded::LoadedDocument;
+pub use self::loaded::{LoadedDocument, Surroundings};
 pub use self::manifest::Dependency as Declared;
 pub use self::matches::{Match, Matches};
 pub use self::miss::{Miss, explain_error, explain_miss};

@@ -36,6 +36,14 @@ pub struct LoadedDocument {
     skeletons: [OnceCell<Skeleton>; 2],
 }
 
+#[derive(Debug)]
+pub struct Surroundings {
+    pub before: String,
+    pub after: String,
+    /// With the quotation in it.
+    pub sentence: String,
+}
+
 pub(crate) enum Search<'a> {
     /// The first place, and then the others at which nothing is left out.
     Found(&'a View, Vec<Occurrence>),
@@ -73,6 +81,16 @@ impl LoadedDocument {
             })),
             Search::Missed(..) => self.confirm_absence(quotation).map(|()| None),
         }
+    }
+
+    /// What stands around the place that [`Self::find`] gives.
+    pub fn surroundings(&self, quotation: &str) -> Result<Option<Surroundings>, Error> {
+        let Search::Found(view, occurrences) = self.search(quotation, 1)? else { return Ok(None) };
+        let span = occurrences.first().and_then(|it| Some(it.start()..it.parts.last()?.end));
+        Ok(span.map(|span| {
+            let [before, after] = view.neighbourhood(span.clone());
+            Surroundings { before, after, sentence: view.shown(view.surroundings(span, true)) }
+        }))
     }
 
     /// Gives at most `limit` places.

@@ -4,6 +4,11 @@ use onrecord::schemas;
 
 fn main() -> ExitCode {
     onrecord::as_document_reader().unwrap_or_else(|| {
-        command::main(|cli: ledger::Cli, out| cli.run(schemas::LEDGER_BATCH, out))
+        command::main(|cli: ledger::Cli, out| {
+            cli.run(
+                ledger::Schemas { batch: schemas::LEDGER_BATCH, reply: schemas::LEDGER_REPLY },
+                out,
+            )
+        })
     })
 }

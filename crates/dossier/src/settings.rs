@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use diagnostics::{Finding, Source};
+use ledger::Location;
 use serde::Deserialize;
 use system::home::{user_folder, variable};
 use url::Url;
@@ -26,7 +27,7 @@ pub(crate) const KEYS: [(Adapter, &str); 3] = [
 // The doc comments are the help.
 #[derive(Clone, Debug, Default, Args)]
 pub struct Paths {
-    /// The store [default: $ONRECORD_DOSSIER_DB, then ~/.local/share/onrecord/dossiers.db]
+    /// The store: a file, or a postgres:// URL [default: $ONRECORD_DOSSIER_DB, then ~/.local/share/onrecord/dossiers.db]
     #[arg(long, value_name = "FILE", global = true)]
     pub db: Option<PathBuf>,
     /// The settings [default: $ONRECORD_DOSSIER_CONFIG, then ~/.config/onrecord/dossier.toml if it exists]
@@ -43,7 +44,10 @@ impl Paths {
 
     /// The same places, wherever the working folder goes.
     pub fn anchored(self) -> Self {
-        let whole = |file: Option<PathBuf>| std::path::absolute(file?).ok();
+        let whole = |given: Option<PathBuf>| match Location::of(given.as_ref()?) {
+            Location::File(file) => std::path::absolute(file).ok(),
+            Location::Postgres(_) => given,
+        };
         Self { db: whole(self.store().ok()), config: whole(self.settings()) }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use diagnostics::wording::quoted;
 use ledger::access::Role;
 use ledger::generated_sources::{GeneratedSource, IfEmpty};
-use ledger::{Day, Ledger, Moment, Name};
+use ledger::{Day, Ledger, Location, Moment, Name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ const MOST_SLACK: Duration = Duration::from_secs(3600);
 
 #[derive(Debug)]
 pub struct Store {
-    file: PathBuf,
+    location: Location,
     wall: Name,
 }
 
@@ -78,18 +78,23 @@ impl Store {
 
     /// The file is made when there is first something to keep.
     pub(crate) fn at(file: &Path) -> Result<Self> {
-        Ok(Self { file: file.to_owned(), wall: name(WALL)? })
+        Ok(Self { location: Location::of(file), wall: name(WALL)? })
     }
 
-    pub fn exists(&self) -> bool {
-        self.file.symlink_metadata().is_ok()
+    pub fn exists(&self) -> Result<bool> {
+        Ok(self.location.is_taken()?)
+    }
+
+    /// For messages.
+    fn place(&self) -> PathBuf {
+        self.location.to_string().into()
     }
 
     fn ledger(&self) -> Result<Ledger> {
-        if !self.exists() {
-            return Err(Error::at(&self.file, Fault::NoStore));
+        if !self.exists()? {
+            return Err(Error::at(&self.place(), Fault::NoStore));
         }
-        let ledger = Ledger::open(&self.file, name(ACTOR)?).map_err(|why| self.fault(why))?;
+        let ledger = Ledger::open(&self.location, name(ACTOR)?).map_err(|why| self.fault(why))?;
         // In a ledger that is someone else's, only its administrator can let us in.
         if ledger.grants()?.grants.iter().all(|it| *it.actor != *ACTOR || it.wall != self.wall) {
             ledger
@@ -102,23 +107,24 @@ impl Store {
     /// The user may never have named the file, and so must be told which it is.
     fn fault(&self, error: ledger::Error) -> Error {
         match error.into() {
-            Error::Unable(why) if !why.to_string().contains(&*self.file.to_string_lossy()) => {
-                Error::at(&self.file, why)
+            Error::Unable(why) if !why.to_string().contains(&self.location.to_string()) => {
+                Error::at(&self.place(), why)
             }
             named => named,
         }
     }
 
     fn create(&self) -> Result<Ledger> {
-        if !self.exists() {
-            self.file
-                .parent()
+        if !self.exists()? {
+            self.location
+                .file()
+                .and_then(Path::parent)
                 .map(std::fs::create_dir_all)
                 .transpose()
-                .map_err(|why| Error::at(&self.file, why))?;
+                .map_err(|why| Error::at(&self.place(), why))?;
             // Another build may have made it meanwhile.
-            if let Err(why) = Ledger::init(&self.file, &name(ACTOR)?)
-                && !self.exists()
+            if let Err(why) = Ledger::init(&self.location, &name(ACTOR)?)
+                && !self.exists()?
             {
                 return Err(self.fault(why));
             }
@@ -140,7 +146,7 @@ impl Store {
     }
 
     pub(crate) fn find(&self, entity: &str) -> Result<Option<Snapshot>> {
-        if self.exists() {
+        if self.exists()? {
             self.snapshots(&self.ledger()?, &matter(entity)?, u32::MAX)
         } else {
             Ok(None)

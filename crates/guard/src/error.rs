@@ -119,8 +119,6 @@ pub enum Fault {
     DamagedAlert(#[source] serde_json::Error),
     #[error("the stored phase {} is not known", quoted(.0))]
     UnknownPhase(String),
-    #[error("an internal failure, which is a bug in onrecord")]
-    Internal,
     #[error("${0} is not set")]
     Unset(String),
 }

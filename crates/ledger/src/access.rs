@@ -1,15 +1,18 @@
 //! Who may see behind which wall.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{DONE, Operation, UNCHANGED};
 use crate::store::{Db, Scope};
 use crate::{Denial, Id, Kind, Ledger, Name, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// Reads, ingests and asserts
@@ -31,6 +34,21 @@ pub struct Grant {
 #[derive(Debug, Serialize)]
 pub struct Grants {
     pub grants: Vec<Grant>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RevokedGrant {
+    #[serde(flatten)]
+    pub revoked: Grant,
+}
+
+/// What an actor is, and may see.
+#[derive(Debug, Serialize)]
+pub struct Identity {
+    pub actor: Name,
+    pub is_administrator: bool,
+    pub grants: Vec<Grant>,
+    pub matters: BTreeSet<Name>,
 }
 
 /// One actor's grants, by wall.
@@ -85,18 +103,30 @@ impl Ledger {
         })
     }
 
-    pub fn revoke(&self, actor: &Name, wall: &Name) -> Result<Grant> {
+    pub fn revoke(&self, actor: &Name, wall: &Name) -> Result<RevokedGrant> {
         self.attempt(Operation::Revoke, None, |session| {
             session.administer()?;
             // A slip in a name must not pass for a revocation.
             let none = || Denial::Unknown.because(format!("{actor} has no grant for {wall}"));
             let grant = Access::of(session.db, actor)?.grants.remove(wall).ok_or_else(none)?;
             session.log(Operation::Revoke, Some(&grant.id), DONE)?;
-            session.db.remove_grant(&grant.id).map(|()| grant)
+            session.db.remove_grant(&grant.id).map(|()| RevokedGrant { revoked: grant })
         })
     }
 
-    /// Everyone's for the administrator, and else the actor's own.
+    pub fn identity(&self) -> Result<Identity> {
+        self.inspect(|session| {
+            let scopes = session.db.scopes(None)?.into_iter().filter(|it| session.access.sees(it));
+            Ok(Identity {
+                actor: self.actor.clone(),
+                is_administrator: session.is_administrator()?,
+                grants: session.access.grants.values().cloned().collect(),
+                matters: scopes.filter_map(|it| it.matter).collect(),
+            })
+        })
+    }
+
+    /// Everyone's for an administrator, and else the actor's own.
     pub fn grants(&self) -> Result<Grants> {
         self.inspect(|session| {
             let whose = (!session.is_administrator()?).then_some(session.actor());

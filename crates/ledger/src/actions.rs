@@ -38,6 +38,11 @@ pub struct Action {
     pub warnings: Vec<String>,
 }
 
+#[derive(Debug, Serialize)]
+pub struct Actions {
+    pub actions: Vec<Action>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct ActionRequest {
     pack: Id,
@@ -142,6 +147,15 @@ impl Ledger {
             }
             session.log(Operation::Authorize, Some(id), DONE)?;
             Ok(Action { status: Stage::Authorized, ..action })
+        })
+    }
+
+    /// Those that can still be approved or authorized, the oldest first.
+    pub fn actions(&self) -> Result<Actions> {
+        self.disclose(None, |session| {
+            let cases = session.db.unspent_actions()?.into_iter().map(|id| session.case(&id));
+            let open = cases.filter(|it| !matches!(it, Err(Error::Denied(..))));
+            Ok(Actions { actions: open.map(|it| Ok(it?.action)).collect::<Result<_>>()? })
         })
     }
 

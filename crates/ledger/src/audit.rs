@@ -19,7 +19,13 @@ const NAMED: usize = 20;
 pub enum Operation {
     Init,
     Grant,
+    /// Of a grant or a token.
     Revoke,
+    /// Makes an actor an administrator.
+    Appoint,
+    Dismiss,
+    /// Of a token.
+    Issue,
     Ingest,
     Promote,
     Assert,
@@ -80,11 +86,13 @@ pub struct Verification {
 }
 
 impl Ledger {
-    /// The entries that follow the one numbered `after`.
-    pub fn log(&self, after: Key) -> Result<Log> {
+    /// The entries that follow the one numbered `after`, or only the `last` of them.
+    pub fn log(&self, after: Key, last: Option<u32>) -> Result<Log> {
         self.inspect(|session| {
             session.administer()?;
             let mut entries = Vec::new();
+            let head = session.db.head()?.unwrap_or_default().0;
+            let after = last.map_or(after, |count| after.max(head - Key::from(count)));
             session.db.each_entry(after, |entry, _| entries.push(entry))?;
             Ok(Log { entries })
         })

@@ -7,6 +7,7 @@ use time::{Duration, OffsetDateTime, UtcOffset};
 
 /// To the millisecond.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Moment(pub(crate) String);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,6 +32,10 @@ impl Moment {
         record::parse_timestamp(self)
     }
 
+    pub(crate) fn after(&self, wait: std::time::Duration) -> Option<Self> {
+        Some(Self::of_utc(self.time()?.checked_add(wait.try_into().ok()?)?))
+    }
+
     pub fn days_later(&self, days: i64) -> Option<Day> {
         Some(Self::of_utc(self.time()?.checked_add(Duration::days(days))?).day())
     }
@@ -47,6 +52,14 @@ impl FromStr for Moment {
         time.filter(|time| time.year() > 0)
             .map(Self::of_utc)
             .ok_or("expected a date such as 2026-01-05, or a time such as 2026-01-05T10:00:00Z")
+    }
+}
+
+impl TryFrom<String> for Moment {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }
 

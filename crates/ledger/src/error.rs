@@ -69,7 +69,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-/// What is wrong with a request, or with the file.
+/// What is wrong with a request, or with the ledger.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error("{place}{source}")]
@@ -83,7 +83,32 @@ pub enum Fault {
     #[error(transparent)]
     Quotation(#[from] checks::Error),
     #[error("the ledger could not be used: {0}")]
-    Database(#[source] rusqlite::Error),
+    Database(String),
+    #[error("{0}")]
+    Setting(&'static str),
+    #[error("{0}")]
+    Model(String),
+    #[error("the request is malformed: {0}")]
+    MalformedRequest(String),
+    #[error("a transaction that began before the deletion, such as a backup, is still open")]
+    OlderTransaction,
+    #[error("only the owner of the ledger's tables can write them anew")]
+    NotOwner,
+    #[error(
+        "a token lasts for a period such as 12h or 30d, of {} days at most",
+        crate::tokens::MOST_DAYS
+    )]
+    TokenLife,
+    #[error("a budget is from 1 to {}", crate::pack::LARGEST_BUDGET)]
+    Budget,
+    #[error("this database has no ledger; `init` makes one")]
+    EmptyDatabase,
+    #[error("this database has a ledger, which is never overwritten")]
+    LedgerExists,
+    #[error("the ledger is damaged: a row is missing")]
+    MissingRow,
+    #[error("the ledger is damaged: a value does not fit its column")]
+    UnfitCell,
     #[error("{0} is blank")]
     Blank(&'static str),
     #[error("{what} is longer than the limit of {limit} characters")]
@@ -144,4 +169,35 @@ pub enum Fault {
     UnknownColumn,
     #[error("it has a value that no column takes")]
     UnfitValue,
+}
+
+/// Whose fault it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blame {
+    Request,
+    /// One that the request needs, and that was not fetched or does not run.
+    Model,
+    Ledger,
+}
+
+impl Fault {
+    pub(crate) fn blame(&self) -> Blame {
+        match self {
+            Self::Within { source, .. } => source.blame(),
+            Self::Model(_) => Blame::Model,
+            Self::Io(_)
+            | Self::Database(_)
+            | Self::Setting(_)
+            | Self::OlderTransaction
+            | Self::NotOwner
+            | Self::MissingRow
+            | Self::UnfitCell
+            | Self::ChangedByNewer
+            | Self::Damaged(_)
+            | Self::Checksum(_)
+            | Self::NoStatus
+            | Self::Interrupted => Blame::Ledger,
+            _ => Blame::Request,
+        }
+    }
 }

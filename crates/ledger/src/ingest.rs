@@ -1,40 +1,45 @@
 //! Takes a file in as a version of a document, and an attachment from a conversation into its matter.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
-use clap::Args;
-use serde::Serialize;
+use diagnostics::wording::shortened;
+use document::ocr::Language;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::audit::{DONE, Operation, UNCHANGED};
 use crate::prepare::{MESSAGE, PreparedBatch, PreparedSource};
 use crate::session::Session;
 use crate::sources::{Related, SourceMetadata};
 use crate::store::{Key, Lineage, Scope, SourceRow};
-use crate::{Day, Denial, Id, Kind, Ledger, Name, Result};
+use crate::{Content, Day, Denial, Id, Kind, LONGEST_LABEL, Ledger, Name, Result};
 
-#[derive(Debug, Args)]
-pub struct IngestRequest {
-    /// A document of any format that `quote` reads, such as a PDF, a spreadsheet or an e-mail
-    pub file: PathBuf,
-    #[arg(long)]
+/// Keeps a file as a version of a source
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Upload {
+    /// The file's name, which helps to tell its format
+    pub name: String,
+    pub content: Content,
     pub matter: Name,
-    #[arg(long)]
     pub wall: Name,
-    /// The last day to keep it [default: for good, or 30 days in a conversation]
-    #[arg(long, value_name = "DATE")]
+    /// The last day to keep it
     pub retain_until: Option<Day>,
     /// Keep it for you alone, and out of the matter, until it is promoted
-    #[arg(long, value_name = "ID")]
     pub conversation: Option<Name>,
-    /// Where it is from. Other bytes from the same origin are a new version [default: its full path, or an e-mail's Message-ID]
-    #[arg(long, value_name = "TEXT")]
+    /// Where it is from. Other bytes from the same origin are a new version [default: an e-mail's Message-ID, or the path, or the name]
     pub origin: Option<String>,
-    /// Keep only its digest and this quotation. May be repeated
-    #[arg(long, value_name = "TEXT")]
+    /// Where the sender has it
+    pub path: Option<String>,
+    /// Keep only its digest and these quotations
+    #[serde(default)]
     pub keep_only: Vec<String>,
-    #[command(flatten)]
-    pub ocr: command::Ocr,
+    /// Keep it even if it cannot be quoted
+    #[serde(default)]
+    pub keep_unquotable: bool,
+    /// Read its pictures in this language, as tesseract names it
+    #[schemars(with = "Option<String>")]
+    pub ocr: Option<Language>,
 }
 
 #[derive(Debug, Serialize)]
@@ -47,10 +52,13 @@ pub struct Ingested {
 }
 
 impl Ledger {
-    pub fn ingest(&self, request: &IngestRequest) -> Result<Ingested> {
-        // Before the transaction, so that no other writer waits for a PDF.
-        let batch = PreparedBatch::of(request)
-            .map_err(|why| why.within(&format!("{}: ", request.file.display())));
+    pub fn ingest(&self, mut request: Upload) -> Result<Ingested> {
+        // Before the transaction, so that no other writer waits for a PDF, and only for one who may.
+        let batch = self.inspect(|session| session.admit(&request.wall)).and_then(|()| {
+            let Content(bytes) = std::mem::take(&mut request.content);
+            let name = shortened(&request.name, LONGEST_LABEL);
+            PreparedBatch::of(bytes, &request).map_err(|why| why.within(&format!("{name}: ")))
+        });
         self.attempt(Operation::Ingest, None, |session| {
             session.admit(&request.wall)?;
             let conversation = request.conversation.as_ref().map(|name| (session.actor(), name));
@@ -81,11 +89,14 @@ impl Ledger {
                 });
             }
             let lineage = lineage.unwrap_or(Lineage { document: row.key, version: 1 });
-            let family = Vec::from_iter(db.family(row.key)?.iter().map(|it| it.key));
-            db.unindex_passages(&family)?;
+            let family = session.with_metadata(db.family(row.key)?)?;
+            db.unindex_passages(&Vec::from_iter(family.iter().map(|(it, _)| it.key)))?;
             db.move_family(row.key, scope.key, lineage)?;
             db.set_retention(row.key, retain_until.or(row.retain_until.as_ref()))?;
-            family.iter().try_for_each(|&key| db.index_passages(key, scope.key))?;
+            for (member, facts) in family {
+                let headers = facts.map(|it| it.searched_headers()).unwrap_or_default();
+                db.index_passages(member.key, scope.key, &headers)?;
+            }
             session.log(Operation::Promote, Some(id), DONE)?;
             Ok(Ingested {
                 related: session.related(&db.source(row.key)?)?,
@@ -121,8 +132,8 @@ impl Session<'_> {
             .db
             .last_from(scope.key, &facts.origin)?
             .filter(|it| has_versions && it.key < arrived);
-        let Some(document) = last.map(|it| it.lineage.document) else { return Ok(None) };
-        let latest = self.db.latest_version(document)?;
+        let Some(last) = last else { return Ok(None) };
+        let (document, latest) = (last.lineage.document, last.latest_version);
         let is_latest = |it: &SourceRow| {
             it.key == it.family && it.lineage.document == document && it.lineage.version == latest
         };
@@ -145,7 +156,9 @@ impl Session<'_> {
             if is_in_place
                 && is_due
                 && self.body::<SourceMetadata>(row.key)?.is_some_and(|it| {
-                    it.kept == facts.kept && (facts.ocr.is_none() || it.ocr == facts.ocr)
+                    it.kept == facts.kept
+                        && (facts.ocr.is_none() || it.ocr == facts.ocr)
+                        && (facts.format.is_none() || it.format.is_some())
                 })
             {
                 return Ok(Some(row));
@@ -200,6 +213,7 @@ impl Session<'_> {
             scope: scope.clone(),
             family: message.unwrap_or(key),
             lineage: lineage.unwrap_or(Lineage { document: key, version: 1 }),
+            latest_version: lineage.map_or(1, |it| it.version),
             retain_until: retain_until.cloned(),
             is_held: false,
             is_deleted: false,
@@ -212,6 +226,6 @@ impl Session<'_> {
             .iter()
             .try_for_each(|message_id| self.db.add_message_id(key, message_id))?;
         source.passages.iter().try_for_each(|passage| self.db.add_passage(key, passage))?;
-        self.db.index_passages(key, scope.key).map(|()| row)
+        self.db.index_passages(key, scope.key, &source.facts.searched_headers()).map(|()| row)
     }
 }

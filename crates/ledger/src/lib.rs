@@ -1,42 +1,50 @@
 //! Sources and assertions behind walls, with review, context packs, retention and an audit log.
 //!
-//! Every operation is a method of [`Ledger`], and one transaction. Whoever can open the file can
-//! read it: the walls hold against those who come through this interface.
+//! Every operation is a method of [`Ledger`], and one transaction. Whoever can open the database can
+//! read it: the walls hold against those who come through this interface, as the server's clients do.
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
 pub mod access;
 pub mod actions;
+pub mod administrators;
 pub mod assertions;
 pub mod audit;
 mod calendar;
+pub mod calls;
 mod cli;
+mod client;
+mod content;
 mod error;
 pub mod generated_sources;
 mod ingest;
+pub mod mail;
 mod names;
 pub mod pack;
 mod prepare;
 mod private_file;
 mod quoting;
+mod render;
 pub mod retention;
+mod service;
 mod session;
 pub mod sources;
 mod store;
 mod terms;
 #[cfg(test)]
 mod tests;
+pub mod tokens;
 pub mod transfer;
 
-use std::path::Path;
-
 pub use self::calendar::{Day, Moment};
-pub use self::cli::{Cli, Render, answer_of};
+pub use self::cli::{Cli, Schemas};
+pub use self::client::{Client, Remote};
+pub use self::content::Content;
 pub use self::error::{Denial, Error, Fault, Result};
-pub use self::ingest::{IngestRequest, Ingested};
+pub use self::ingest::{Ingested, Upload};
 pub use self::names::{Id, Kind, Name, UnfitName};
-pub use self::store::Key;
 use self::store::Store;
+pub use self::store::{Key, Location};
 
 /// The most characters in a claim, a quotation, a query or a reason.
 const LONGEST_TEXT: usize = 4000;
@@ -51,19 +59,25 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Makes a new file, with `actor` as its administrator, and gives the ledger's id.
-    pub fn init(file: &Path, actor: &Name) -> Result<Id> {
-        Store::create(file, store::FORMAT, |store| {
-            let id = Id::new(Kind::Ledger);
+    /// Makes a new one, with `actor` as its administrator, and gives its id.
+    pub fn init(location: &Location, actor: &Name) -> Result<Id> {
+        Store::create(location, store::FORMAT, |store| {
+            let first =
+                administrators::Administrator { id: Id::new(Kind::Ledger), actor: actor.clone() };
             store.write(|db| {
-                session::Session::of(db, actor)?.log(audit::Operation::Init, Some(&id), audit::DONE)
+                session::Session::of(db, actor)?.log(
+                    audit::Operation::Init,
+                    Some(&first.id),
+                    audit::DONE,
+                )?;
+                db.add_administrator(&first)
             })?;
-            Ok(id)
+            Ok(first.id)
         })
     }
 
-    pub fn open(file: &Path, actor: Name) -> Result<Self> {
-        Ok(Self { store: Store::open(file)?, actor })
+    pub fn open(location: &Location, actor: Name) -> Result<Self> {
+        Ok(Self { store: Store::open(location)?, actor })
     }
 }
 

@@ -1,17 +1,20 @@
 //! What people call things, and what the ledger does.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
-use crate::LONGEST_LABEL;
+use crate::{Day, LONGEST_LABEL, Moment};
 
 /// Of an actor, a wall, a matter or a conversation. Case counts, and the spelling of an accent does not.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Name(pub(crate) String);
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +33,19 @@ impl FromStr for Name {
     }
 }
 
+impl TryFrom<String> for Name {
+    type Error = UnfitName;
+
+    fn try_from(text: String) -> Result<Self, UnfitName> {
+        text.parse()
+    }
+}
+
+/// A member of an enum, as JSON has it.
+pub(crate) fn label(member: impl Serialize) -> String {
+    serde_json::to_string(&member).unwrap_or_default().replace('"', "")
+}
+
 /// Random, so that it tells nothing of what else there is. Any text may be asked for as one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Id(pub(crate) String);
@@ -42,15 +58,19 @@ pub enum Kind {
     Assertion,
     Pack,
     Action,
+    Administrator,
+    Token,
 }
 
-const PREFIXES: [(Kind, &str); 6] = [
+const PREFIXES: [(Kind, &str); 8] = [
     (Kind::Ledger, "led_"),
     (Kind::Grant, "gra_"),
     (Kind::Source, "src_"),
     (Kind::Assertion, "asr_"),
     (Kind::Pack, "pck_"),
     (Kind::Action, "act_"),
+    (Kind::Administrator, "adm_"),
+    (Kind::Token, "tok_"),
 ];
 const DIGITS: usize = 20;
 
@@ -78,7 +98,17 @@ impl From<String> for Id {
 }
 
 macro_rules! as_text {
-    ($($name:ty),+) => {$(
+    ($($name:ty: $schema:tt),+) => {$(
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+
         impl Deref for $name {
             type Target = str;
 
@@ -95,4 +125,9 @@ macro_rules! as_text {
     )+};
 }
 
-as_text!(Name, Id, crate::Day, crate::Moment);
+as_text!(
+    Name: {"type": "string", "minLength": 1, "maxLength": LONGEST_LABEL},
+    Id: {"type": "string"},
+    Day: {"type": "string", "format": "date"},
+    Moment: {"type": "string", "anyOf": [{"format": "date"}, {"format": "date-time"}]}
+);

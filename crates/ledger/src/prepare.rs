@@ -1,14 +1,13 @@
 //! A file that is to be ingested: read, screened and unpacked, before the ledger is touched.
 
-use std::fs::File;
-
+use checks::LoadedDocument;
 use diagnostics::wording::{quoted, shortened};
-use document::{Document, Gap};
+use document::{Document, Gap, ReadError};
 use record::Integrity;
 
-use crate::quoting::{self, Excerpt, screen};
+use crate::quoting::{self, Excerpt, sanitized, screen};
 use crate::sources::SourceMetadata;
-use crate::{Error, Fault, IngestRequest, LONGEST_LABEL, Result, bounded};
+use crate::{Error, Fault, LONGEST_LABEL, Result, Upload, bounded};
 
 /// How an e-mail's origin begins, as in RFC 2392.
 pub(crate) const MESSAGE: &str = "mid:";
@@ -31,6 +30,12 @@ pub(crate) struct PreparedBatch {
 }
 
 impl PreparedSource {
+    fn unquotable(bytes: Vec<u8>, name: String, origin: String, why: &Error) -> Result<Self> {
+        let mut source = Self::of(bytes, name, origin, None)?;
+        source.facts.unquotable = Some(sanitized(label(&why.to_string()))?);
+        Ok(source)
+    }
+
     pub(crate) fn of(
         bytes: Vec<u8>,
         name: String,
@@ -50,6 +55,9 @@ impl PreparedSource {
         let passages = searched.map(quoting::passages).transpose()?;
         let (sha256, format) = (text::sha256(&bytes), document.map(|it| it.format.name.to_owned()));
         let sent_at = envelope.and_then(|it| it.sent_at.as_ref()?.parse().ok());
+        let header = |text: Option<&String>| {
+            text.map(|it| sanitized(label(&text::collapse_spaces(it)))).transpose()
+        };
         Ok(Self {
             facts: SourceMetadata {
                 name,
@@ -58,7 +66,10 @@ impl PreparedSource {
                 sha256,
                 bytes: bytes.len(),
                 format,
+                unquotable: None,
                 ocr: None,
+                sender: header(envelope.and_then(|it| it.sender.as_ref()))?,
+                subject: header(envelope.and_then(|it| it.subject.as_ref()))?,
                 screening,
                 sent_at,
             },
@@ -74,29 +85,28 @@ impl PreparedSource {
 }
 
 impl PreparedBatch {
-    pub(crate) fn of(request: &IngestRequest) -> Result<Self> {
-        let file = &request.file;
-        let bytes = document::read_bytes(File::open(file).map_err(Error::unable)?)
-            .map_err(Error::unable)?;
-        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let language = request.ocr.language();
-        let loaded = quoting::load(&bytes, &name, language.as_ref())?;
-        let document = &loaded.document;
-        let origin = match (
-            &request.origin,
-            document.envelope.as_ref().and_then(|it| it.message_id.as_ref()),
-        ) {
+    pub(crate) fn of(bytes: Vec<u8>, request: &Upload) -> Result<Self> {
+        if bytes.len() > document::MAX_BYTES {
+            return Err(Error::unable(ReadError::TooLarge));
+        }
+        let name = bounded("the name", &request.name)?.to_owned();
+        let loaded = quoting::load(&bytes, &name, request.ocr.as_ref()).and_then(with_text);
+        let envelope = loaded.as_ref().ok().and_then(|it| it.document.envelope.as_ref());
+        let origin = match (&request.origin, envelope.and_then(|it| it.message_id.as_ref())) {
             (Some(given), _) => bounded("--origin", given)?.to_owned(),
             (_, Some(message_id)) => format!("{MESSAGE}{}", label(message_id)),
-            _ => {
-                file.canonicalize().unwrap_or_else(|_| file.clone()).to_string_lossy().into_owned()
-            }
+            _ => bounded("the path", request.path.as_ref().unwrap_or(&name))?.to_owned(),
         };
-        let mut source = PreparedSource::of(bytes, name, origin.clone(), Some(document))?;
-        source.facts.ocr = language.filter(|_| matches!(document.gap, Some(Gap::Ocr)));
-        if document.views().map_err(Error::unable)?.all(|view| text::is_blank(&view.text)) {
-            return Err(Error::unable(Fault::NoText));
-        }
+        let loaded = match loaded {
+            Err(why) if request.keep_unquotable && request.keep_only.is_empty() => {
+                let source = PreparedSource::unquotable(bytes, name, origin, &why)?;
+                return Ok(Self { sources: vec![source], ..Self::default() });
+            }
+            other => other?,
+        };
+        let mut source = PreparedSource::of(bytes, name, origin.clone(), Some(&loaded.document))?;
+        source.facts.ocr =
+            request.ocr.clone().filter(|_| matches!(loaded.document.gap, Some(Gap::Ocr)));
         if request.keep_only.is_empty() {
             let mut batch = Self { sources: vec![source], ..Self::default() };
             return batch.unpack(loaded.document, &origin, 1).map(|()| batch);
@@ -119,19 +129,36 @@ impl PreparedBatch {
             }
             let name = label(&name);
             let (origin, read) = (format!("{origin}/{name}"), quoting::load(&bytes, &name, None));
-            // Most pictures are logos.
-            if let Some(why) =
-                read.as_ref().err().filter(|_| !document::formats::picture::is_png_or_jpeg(&bytes))
-            {
-                self.warnings
-                    .push(format!("{} is kept, and cannot be quoted: {why}", quoted(&name)));
+            match read {
+                Ok(attached) => {
+                    self.sources.push(PreparedSource::of(
+                        bytes,
+                        name,
+                        origin.clone(),
+                        Some(&attached.document),
+                    )?);
+                    self.unpack(attached.document, &origin, depth + 1)?;
+                }
+                Err(why) => {
+                    // Most pictures are logos.
+                    if !document::formats::picture::is_png_or_jpeg(&bytes) {
+                        self.warnings.push(format!(
+                            "{} is kept, and cannot be quoted: {why}",
+                            quoted(&name)
+                        ));
+                    }
+                    self.sources.push(PreparedSource::unquotable(bytes, name, origin, &why)?);
+                }
             }
-            let attached = read.ok().map(|loaded| loaded.document);
-            self.sources.push(PreparedSource::of(bytes, name, origin.clone(), attached.as_ref())?);
-            attached.into_iter().try_for_each(|it| self.unpack(it, &origin, depth + 1))?;
         }
         Ok(())
     }
+}
+
+fn with_text(loaded: LoadedDocument) -> Result<LoadedDocument> {
+    let is_blank =
+        loaded.document.views().map_err(Error::unable)?.all(|view| text::is_blank(&view.text));
+    if is_blank { Err(Error::unable(Fault::NoText)) } else { Ok(loaded) }
 }
 
 /// A name that a source gives, which no budget counts.

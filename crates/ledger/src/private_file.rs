@@ -20,12 +20,24 @@ pub(crate) fn create<T>(file: &Path, fill: impl FnOnce(&NamedTempFile) -> Result
     Ok(made)
 }
 
-/// The draft has no name, so not even a kill leaves a part of it behind.
-pub(crate) fn write<T>(file: &Path, fill: impl FnOnce(&File) -> Result<T>) -> Result<T> {
-    let folder = folder_for(file)?;
-    let mut draft = tempfile::tempfile_in(folder)
-        .map_err(|error| Error::at(file, io::Error::from(error.kind())))?;
+/// The file is made only if `is_wanted` says so of what `fill` returns. The draft has no name, so not
+/// even a kill leaves a part of it behind.
+pub(crate) fn write_if<T>(
+    file: &Path,
+    is_wanted: fn(&T) -> bool,
+    fill: impl FnOnce(&File) -> io::Result<T>,
+) -> io::Result<T> {
+    let folder = folder_for(file).map_err(io::Error::other)?;
+    let draft = tempfile::tempfile_in(folder)
+        .map_err(|error| io::Error::other(Error::at(file, io::Error::from(error.kind()))))?;
     let made = fill(&draft)?;
+    if is_wanted(&made) {
+        keep(draft, file, folder).map_err(io::Error::other)?;
+    }
+    Ok(made)
+}
+
+fn keep(mut draft: File, file: &Path, folder: &Path) -> Result<()> {
     if give_name(&draft, file).is_ok() {
         sync(folder);
     } else {
@@ -34,7 +46,7 @@ pub(crate) fn write<T>(file: &Path, fill: impl FnOnce(&File) -> Result<T>) -> Re
             copied.map_err(|error| Error::at(file, error))
         })?;
     }
-    Ok(made)
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]
@@ -83,10 +95,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (file, entries) =
             (folder.path().join("export"), || folder.path().read_dir().unwrap().count());
-        let meanwhile = write(&file, |mut draft| {
-            draft.write_all(b"all").unwrap();
-            Ok(entries())
-        });
+        let meanwhile = write_if(
+            &file,
+            |_| true,
+            |mut draft| {
+                draft.write_all(b"all").unwrap();
+                Ok(entries())
+            },
+        );
         assert_eq!((meanwhile.unwrap(), entries()), (0, 1));
         assert_eq!(std::fs::read(file).unwrap(), b"all");
     }

@@ -1,6 +1,6 @@
 //! Finds a quotation in a source, and screens the source.
 
-use checks::LoadedDocument;
+use checks::{LoadedDocument, Surroundings};
 use diagnostics::wording::quoted;
 use document::ocr::Language;
 use document::{Document, Format, Labels, Passage, ReadError};
@@ -9,7 +9,7 @@ use scanner::{Scanner, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::sources::SourceMetadata;
-use crate::{Denial, Error, Fault, Result};
+use crate::{Denial, Error, Fault, Id, Ledger, Result};
 
 /// Some of a source's own words, and where they are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,8 +47,47 @@ pub(crate) fn find(source: &LoadedDocument, quotation: &str) -> Result<Excerpt> 
     Ok(Excerpt { locator: location.to_string(), text })
 }
 
-/// For a source of which only `excerpts` were kept. No quotation may join two of them.
-pub(crate) fn find_among(excerpts: &[Excerpt], quotation: &str) -> Result<Excerpt> {
+pub(crate) fn surroundings(source: &LoadedDocument, quotation: &str) -> Result<Surroundings> {
+    source.surroundings(quotation).map_err(Error::unable)?.ok_or_else(|| not_in_source(quotation))
+}
+
+/// A source as the ledger has it.
+pub(crate) enum StoredSource {
+    Whole(Box<LoadedDocument>),
+    Quotations(Vec<Excerpt>),
+}
+
+impl StoredSource {
+    pub(crate) fn find(&self, quotation: &str) -> Result<Excerpt> {
+        match self {
+            Self::Whole(document) => find(document, quotation),
+            Self::Quotations(excerpts) => find_among(excerpts, quotation),
+        }
+    }
+}
+
+impl Ledger {
+    /// It is parsed outside any transaction, so that no writer waits for a PDF.
+    pub(crate) fn stored_source(&self, id: &Id) -> Result<StoredSource> {
+        let (bytes, facts) = self.inspect(|session| {
+            let (row, facts) = session.live_source(id)?;
+            Ok((session.bytes(&row, &facts)?, facts))
+        })?;
+        if !facts.is_whole() {
+            return Ok(StoredSource::Quotations(serde_json::from_slice(&bytes)?));
+        }
+        let document = load_stored(&bytes, &facts).map_err(|why| why.within(&format!("{id}: ")))?;
+        Ok(StoredSource::Whole(Box::new(document)))
+    }
+}
+
+/// A source's words as they may be handed on.
+pub(crate) fn sanitized(text: String) -> Result<String> {
+    Ok(scanner::sanitize(&Document::plain(text)).map_err(Error::unable)?.text)
+}
+
+/// No quotation may join two of them.
+fn find_among(excerpts: &[Excerpt], quotation: &str) -> Result<Excerpt> {
     let within = |kept: &Excerpt| {
         let line = Document::verbatim(&kept.text.replace('\n', " "));
         Some(Excerpt { locator: kept.locator.clone(), ..find(&line.into(), quotation).ok()? })

@@ -1,11 +1,11 @@
-//! Holds, retention and deletion. They are the administrator's, and show no content.
+//! Holds, retention and deletion. They are an administrator's, and show no content.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 use serde_json::json;
 
-use crate::assertions::Status;
+use crate::assertions::{Status, Viewer};
 use crate::audit::{DONE, Operation, UNCHANGED};
 use crate::session::Session;
 use crate::sources::{Source, SourceMetadata};
@@ -82,7 +82,8 @@ impl Ledger {
         work: impl FnOnce(&Session<'_>) -> Result<Erasure>,
     ) -> Result<Erasure> {
         let erasure = self.attempt(operation, subject, work)?;
-        let unfinished = "it is erased, but traces may stay in the file until this is run again: ";
+        let unfinished =
+            "it is erased, but traces may stay in the database's files until this is run again: ";
         self.store.scrub().map(|()| erasure).map_err(|why| why.within(unfinished))
     }
 }
@@ -125,13 +126,13 @@ impl Session<'_> {
             db.entries(&row.id, &[Operation::Review])?
                 .iter()
                 .try_for_each(|entry| db.erase_body(entry.seq, by))?;
-            let (status, is_bare) = (self.status(row)?, db.citations(row.key)?.is_empty());
+            let (status, is_bare) = (self.status(row)?, db.citations(&[row.key])?.is_empty());
             if is_bare {
                 erasure.erased_assertions += 1;
                 db.erase_claim(row, by)?;
             } else {
                 erasure.weakened_assertions += 1;
-                self.index(row)?;
+                Viewer::current(self).index(row)?;
             }
             match status {
                 _ if is_bare && status.is_live() => self.rule(row, Status::Revoked)?,

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
 use crate::access::Access;
-use crate::audit::{DENIED, Entry, Operation};
+use crate::audit::{DENIED, DONE, Entry, Operation};
 use crate::store::{AssertionRow, Db, Key, Scope, SourceRow};
 use crate::{Denial, Error, Id, Ledger, Moment, Name, Result};
 
@@ -45,15 +45,33 @@ impl Ledger {
         })?
     }
 
-    /// For what shows content and changes nothing but the log.
+    /// For what changes nothing but the log. `read` runs beside other readers and writers, and again in
+    /// its turn only if something has changed meanwhile, so the log is always true of what was read.
+    pub(crate) fn read_then_log<R, T>(
+        &self,
+        operation: Operation,
+        subject: Option<&Id>,
+        read: impl Fn(&Session<'_>) -> Result<R>,
+        log: impl FnOnce(&Session<'_>, R) -> Result<T>,
+    ) -> Result<T> {
+        let early = match self.inspect(|it| Ok((it.db.head()?.unwrap_or_default().0, read(it)?))) {
+            Err(Error::Denied(..)) => None,
+            other => Some(other?),
+        };
+        self.attempt(operation, subject, |session| match early {
+            Some((head, found)) if !session.db.has_changed_since(head)? => log(session, found),
+            _ => log(session, read(session)?),
+        })
+    }
+
+    /// For what shows content.
     pub(crate) fn disclose<T>(
         &self,
         subject: Option<&Id>,
-        work: impl FnOnce(&Session<'_>) -> Result<T>,
+        read: impl Fn(&Session<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.attempt(Operation::Read, subject, |session| {
-            let shown = work(session)?;
-            session.log(Operation::Read, subject, crate::audit::DONE).map(|_| shown)
+        self.read_then_log(Operation::Read, subject, read, |session, shown| {
+            session.log(Operation::Read, subject, DONE).map(|_| shown)
         })
     }
 
@@ -70,16 +88,6 @@ impl<'s> Session<'s> {
 
     pub(crate) fn actor(&self) -> &Name {
         &self.access.actor
-    }
-
-    /// The administrator is whoever wrote the first entry.
-    pub(crate) fn is_administrator(&self) -> Result<bool> {
-        Ok(self.db.entry(1)?.actor == *self.actor())
-    }
-
-    pub(crate) fn administer(&self) -> Result<()> {
-        let refusal = || Denial::NotPermitted.because("only the administrator may do this");
-        self.is_administrator()?.then_some(()).ok_or_else(refusal)
     }
 
     pub(crate) fn admit(&self, wall: &Name) -> Result<()> {

@@ -1,7 +1,6 @@
 //! A source version as it is shown.
 
-use std::io::Write;
-use std::path::Path;
+use std::collections::HashMap;
 
 use record::{Freshness, Integrity};
 use serde::{Deserialize, Serialize};
@@ -10,7 +9,7 @@ use text::Sha256;
 pub use crate::quoting::Screening;
 use crate::session::Session;
 use crate::store::SourceRow;
-use crate::{Day, Denial, Error, Fault, Id, Ledger, Moment, Name, Result};
+use crate::{Content, Day, Denial, Error, Fault, Id, Ledger, Moment, Name, Result};
 
 /// For how many days a conversation keeps an attachment, unless another day is given.
 const CONVERSATION_DAYS: i64 = 30;
@@ -22,16 +21,34 @@ pub struct SourceMetadata {
     pub origin: String,
     pub sha256: Sha256,
     pub bytes: usize,
-    /// `None` for an attachment that cannot be read, and so cannot be quoted.
+    /// `None` for a file that cannot be read, and so cannot be quoted.
     pub format: Option<String>,
+    /// Why it cannot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unquotable: Option<String>,
     /// The language in which OCR read it, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ocr: Option<document::ocr::Language>,
     #[serde(flatten)]
     pub screening: Screening,
     pub sent_at: Option<Moment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sender: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     /// The digest of what is stored. It differs from `sha256` where that is only quotations.
     pub kept: Sha256,
+}
+
+impl SourceMetadata {
+    /// Not only its quotations were kept.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.kept == self.sha256
+    }
+
+    pub(crate) fn gives_orders(&self) -> bool {
+        self.screening.integrity == Integrity::Contaminated
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -73,8 +90,16 @@ pub struct Sources {
     pub sources: Vec<Source>,
 }
 
+#[derive(Debug, Serialize)]
+pub struct Saved {
+    #[serde(flatten)]
+    pub source: Source,
+    /// The bytes that were ingested.
+    pub content: Content,
+}
+
 impl Ledger {
-    /// Those that the actor sees. The administrator is told that the others exist.
+    /// Those that the actor sees. An administrator is told that the others exist.
     pub fn sources(&self, matter: Option<&Name>) -> Result<Sources> {
         self.disclose(None, |session| {
             // Which matter a source is in is not theirs to learn.
@@ -84,7 +109,9 @@ impl Ledger {
                 .sources(matter)?
                 .into_iter()
                 .filter(|row| lists_all || session.access.sees(&row.scope));
-            Ok(Sources { sources: rows.map(|row| session.describe(&row)).collect::<Result<_>>()? })
+            let all = session.with_metadata(rows.collect())?.into_iter();
+            let sources = all.map(|(row, facts)| session.describe_with(&row, facts));
+            Ok(Sources { sources: sources.collect::<Result<_>>()? })
         })
     }
 
@@ -92,30 +119,28 @@ impl Ledger {
         self.disclose(Some(id), |session| session.related(&session.live_source(id)?.0))
     }
 
-    /// Writes the bytes that were ingested to a new file.
-    pub fn save(&self, id: &Id, file: &Path) -> Result<Source> {
-        crate::private_file::write(file, |mut draft| {
-            self.disclose(Some(id), |session| {
-                let (row, facts) = session.live_source(id)?;
-                if facts.kept != facts.sha256 {
-                    return Err(Denial::WrongState
-                        .because(format!("of {id} only a digest and quotations were kept")));
-                }
-                draft
-                    .write_all(&session.bytes(&row, &facts)?)
-                    .map_err(|error| Error::at(file, error))?;
-                session.describe(&row)
+    pub fn save(&self, id: &Id) -> Result<Saved> {
+        self.disclose(Some(id), |session| {
+            let (row, facts) = session.live_source(id)?;
+            if !facts.is_whole() {
+                return Err(Denial::WrongState
+                    .because(format!("of {id} only a digest and quotations were kept")));
+            }
+            Ok(Saved {
+                content: Content(session.bytes(&row, &facts)?),
+                source: session.describe(&row)?,
             })
         })
     }
 }
 
 impl Source {
-    /// Without the name and origin of one that gives orders, since they may be where it does.
+    /// Without the name, origin and headers of one that gives orders, since they may be where it does.
     pub(crate) fn packed(mut self) -> Self {
         if let Some(SourceDetails { facts, .. }) = &mut self.inside
-            && facts.screening.integrity == Integrity::Contaminated
+            && facts.gives_orders()
         {
+            (facts.sender, facts.subject, facts.unquotable) = (None, None, None);
             (facts.name, facts.origin) = ("(withheld)".to_owned(), "(withheld)".to_owned());
         }
         self
@@ -132,6 +157,19 @@ impl SourceRow {
 
     pub(crate) fn is_overdue(&self, at: &Moment) -> bool {
         self.last_day().is_some_and(|last| last < at.day())
+    }
+
+    pub(crate) fn newer_versions(&self) -> u32 {
+        self.latest_version.saturating_sub(self.lineage.version)
+    }
+
+    /// Stale once there is a newer version, or its time is up.
+    pub(crate) fn freshness(&self, now: &Moment) -> Freshness {
+        if self.newer_versions() > 0 || self.is_overdue(now) {
+            Freshness::Stale
+        } else {
+            Freshness::Current
+        }
     }
 }
 
@@ -152,24 +190,35 @@ impl Session<'_> {
         bytes.ok_or_else(|| Error::unable(Fault::Checksum(row.id.to_string())))
     }
 
-    /// Stale once there is a newer version, or its time is up.
-    pub(crate) fn freshness(&self, row: &SourceRow) -> Result<Freshness> {
-        let is_replaced = self.db.is_replaced(row.lineage, None)?;
-        Ok(if is_replaced || row.is_overdue(&self.now) {
-            Freshness::Stale
-        } else {
-            Freshness::Current
-        })
+    /// That of a deleted source is `None`.
+    pub(crate) fn with_metadata(
+        &self,
+        rows: Vec<SourceRow>,
+    ) -> Result<Vec<(SourceRow, Option<SourceMetadata>)>> {
+        let bodies =
+            self.db.entries_with_bodies(&Vec::from_iter(rows.iter().map(|row| row.key)))?;
+        let bodies: HashMap<_, _> =
+            bodies.into_iter().map(|(entry, json)| (entry.seq, json)).collect();
+        let facts = |key| bodies.get(&key).map(|json| serde_json::from_str(json)).transpose();
+        rows.into_iter().map(|row| Ok(facts(row.key).map(|it| (row, it))?)).collect()
     }
 
     pub(crate) fn describe(&self, row: &SourceRow) -> Result<Source> {
-        let facts = if self.access.sees(&row.scope) { self.body(row.key)? } else { None };
+        self.describe_with(row, self.body(row.key)?)
+    }
+
+    pub(crate) fn describe_with(
+        &self,
+        row: &SourceRow,
+        facts: Option<SourceMetadata>,
+    ) -> Result<Source> {
+        let facts = facts.filter(|_| self.access.sees(&row.scope));
         let (matter, conversation) = (row.scope.matter.clone(), row.scope.conversation.clone());
         Ok(Source {
             id: row.id.clone(),
             wall: row.wall().to_owned(),
             version: row.lineage.version,
-            freshness: self.freshness(row)?,
+            freshness: row.freshness(&self.now),
             ingested_at: row.ingested_at.clone(),
             ingested_by: row.ingested_by.clone(),
             retain_until: row.last_day(),

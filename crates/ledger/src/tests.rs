@@ -7,11 +7,14 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use testing::database::Database;
 
 use crate::access::Role;
 use crate::assertions::{Decision, Proposal, Risk};
+use crate::audit::Operation;
 use crate::pack::Request;
-use crate::{Id, IngestRequest, Kind, Ledger, Name, Result};
+use crate::store::Store;
+use crate::{Content, Id, Kind, Ledger, Location, Name, Result, Upload};
 
 const WORDS: [&str; 4] = ["hearing", "appeal", "invoice", "witness"];
 
@@ -28,6 +31,7 @@ enum Verb {
     Ingest,
     Assert,
     Supersede,
+    Carry,
     Review,
     Pack,
     Act,
@@ -39,8 +43,8 @@ enum Verb {
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     use Verb::*;
     let verbs = vec![
-        Ingest, Ingest, Assert, Assert, Assert, Assert, Supersede, Review, Pack, Pack, Act, Look,
-        Look, Delete, Regrant,
+        Ingest, Ingest, Assert, Assert, Assert, Assert, Supersede, Carry, Review, Pack, Pack, Act,
+        Look, Look, Delete, Regrant,
     ];
     let step = |verb| {
         (any::<bool>(), verb, [0..60usize, 0..60, 0..60, 0..60])
@@ -57,13 +61,27 @@ fn name(text: &str) -> Name {
     text.parse().unwrap()
 }
 
+/// A place for a ledger: in PostgreSQL if the tests were given one, and else in a file.
+pub(crate) struct Scratch(TempDir, Option<Database>);
+
+impl Scratch {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap(), Database::fresh())
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        let in_file = || Location::File(self.0.path().join("l.db"));
+        self.1.as_ref().map_or_else(in_file, |it| Location::Postgres(it.url.clone()))
+    }
+}
+
 fn told(result: Result<impl serde::Serialize>) -> Value {
     result.map_or_else(|why| json!({"refused": format!("{why:?}")}), |it| json!(it))
 }
 
 struct World {
-    folder: TempDir,
     ledgers: HashMap<&'static str, Ledger>,
+    scratch: Scratch,
     /// What each step made, and whether that is hidden.
     made: Vec<(Id, bool)>,
 }
@@ -71,8 +89,8 @@ struct World {
 impl World {
     /// `both` is behind both walls, and `member` and `reviewer` only behind `open`.
     fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("l.db");
+        let scratch = Scratch::new();
+        let file = scratch.location();
         Ledger::init(&file, &name("admin")).unwrap();
         let open = |actor| (actor, Ledger::open(&file, name(actor)).unwrap());
         let ledgers = HashMap::from(["admin", "both", "member", "reviewer"].map(open));
@@ -84,7 +102,7 @@ impl World {
         ] {
             ledgers["admin"].grant(name(actor), name(wall), role).unwrap();
         }
-        Self { folder, ledgers, made: Vec::new() }
+        Self { scratch, ledgers, made: Vec::new() }
     }
 
     /// One that is hidden, one that is not, or for `None` any.
@@ -105,20 +123,22 @@ impl World {
         let (word, matter) = (|pick: usize| WORDS[pick % 4], name(["m", "m", "m", "n"][c % 4]));
         match verb {
             Verb::Ingest => {
-                let file = self.folder.path().join("a.eml");
                 let mail = format!(
-                    "From: a@a.example\nMessage-ID: <{}@a>\nReferences: <{}@a>\n\nIt is noted: {}.\n",
+                    "From: a@a.example\nSubject: {}\nMessage-ID: <{}@a>\nReferences: <{}@a>\n\nIt is noted: {}.\n",
+                    word(c),
                     a % 4,
                     b % 4,
                     word(a)
                 );
-                std::fs::write(&file, mail).unwrap();
                 let conversation = (is_hidden && d % 3 == 0).then(|| name("chat"));
                 let wall =
                     name(if is_hidden && conversation.is_none() { "closed" } else { "open" });
-                told(actor.ingest(&IngestRequest {
-                    ocr: Default::default(),
-                    file,
+                told(actor.ingest(Upload {
+                    ocr: None,
+                    name: "a.eml".to_owned(),
+                    content: Content(mail.into()),
+                    path: None,
+                    keep_unquotable: false,
                     matter,
                     wall,
                     retain_until: None,
@@ -146,6 +166,7 @@ impl World {
                     (verb == Verb::Supersede).then(|| self.pick(Kind::Assertion, None, d / 2));
                 told(actor.assert(&proposal, old.as_ref()))
             }
+            Verb::Carry => told(actor.carry_forward(&pick(Kind::Source, a))),
             Verb::Review => told(actor.review(
                 &pick(Kind::Assertion, a),
                 [Decision::Accept, Decision::Dispute, Decision::Revoke][b % 3],
@@ -160,6 +181,7 @@ impl World {
                     budget: 60 + 10 * a as u64,
                     as_of: None,
                     passages: Some(2),
+                    semantic: false,
                     conversation,
                 }))
             }
@@ -196,7 +218,11 @@ impl World {
                 .map(|kind| self.pick(kind, None, pick));
         json!([
             [told(actor.source(&source)), told(actor.hold(&source, true))],
-            [told(actor.assertion(&assertion)), told(actor.history(&assertion))],
+            [
+                told(actor.assertion(&assertion)),
+                told(actor.history(&assertion)),
+                told(actor.context(&assertion))
+            ],
             [
                 told(actor.verify_pack(&pack)),
                 told(actor.contents(&pack)),
@@ -206,7 +232,9 @@ impl World {
                 told(actor.sources(None)),
                 told(actor.queue(None)),
                 told(actor.grants()),
-                told(actor.log(0))
+                told(actor.log(0, None)),
+                told(actor.identity()),
+                told(actor.actions())
             ],
         ])
     }
@@ -253,4 +281,28 @@ proptest! {
         }
         prop_assert_eq!(whole.ledgers["admin"].verify(None).unwrap().faults, [""; 0]);
     }
+}
+
+#[test]
+fn what_was_read_is_read_again_if_the_ledger_changes_before_it_is_logged() {
+    let world = World::new();
+    let (admin, member) = (&world.ledgers["admin"], &world.ledgers["member"]);
+    let is_first = std::cell::Cell::new(true);
+    let walls = std::thread::scope(|scope| {
+        let location = world.scratch.location();
+        member.disclose(None, |session| {
+            if is_first.replace(false) {
+                let (location, actor) = (location.clone(), admin.actor.clone());
+                scope.spawn(move || {
+                    Ledger { store: Store::connect(&location)?, actor }
+                        .revoke(&name("member"), &name("open"))
+                });
+                // On SQLite it can commit only once this reading ends, but it is first in line by then.
+                std::thread::sleep(std::time::Duration::from_secs(1));
+            }
+            Ok(session.access.grants.len())
+        })
+    });
+    let log = admin.log(0, Some(2)).unwrap().entries;
+    assert_eq!(walls.unwrap() == 0, log[0].operation == Operation::Revoke, "{log:?}");
 }

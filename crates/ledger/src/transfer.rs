@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use text::{Charsets, Reader};
 
+use crate::assertions::Viewer;
 use crate::audit::{DONE, Operation};
 use crate::session::Session;
-use crate::store::{Cells, FORMAT, Key, Store};
-use crate::{Denial, Error, Fault, Id, Ledger, Name, Result, private_file};
+use crate::store::{Cells, FORMAT, Key, Location, Store};
+use crate::{Denial, Error, Fault, Id, Ledger, Name, Result};
 
 /// The largest source takes two thirds of it.
 const LONGEST_LINE: usize = 128 << 20;
+const INDEXED_AT_ONCE: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,48 +45,44 @@ fn go_on() -> Result<()> {
 }
 
 impl Ledger {
-    /// It has all content, so the administrator needs a grant for every wall that has any.
-    pub fn export(&self, file: &Path) -> Result<Transferred> {
-        private_file::write(file, |draft| {
-            self.attempt(Operation::Export, None, |session| {
-                session.administer()?;
-                let walls = session.db.scopes(None)?.into_iter().flat_map(|scope| scope.walls);
-                if let Some(wall) =
-                    walls.into_iter().find(|wall| !session.access.grants.contains_key(wall))
-                {
-                    return Err(Denial::NotPermitted.because(format!(
-                        "an export has all content, and you have no grant for {wall}"
-                    )));
-                }
-                session.log(Operation::Export, None, DONE)?;
-                let (mut out, mut digest) = (BufWriter::new(draft), String::new());
-                let mut write = |line: Line| {
-                    go_on()?;
-                    let line = serde_json::to_string(&line)?;
-                    digest = chained(&digest, &line);
-                    writeln!(out, "{line}")
-                        .map_err(|error| Error::at(file, error))
-                        .map(|()| digest.clone())
-                };
-                let mut last = write(Line::OnrecordLedger { format_version: FORMAT })?;
-                session.db.dump(|table, cells| {
-                    write(Line::Row { table: table.to_owned(), cells }).map(|digest| last = digest)
-                })?;
-                write(Line::End { digest: last })?;
-                out.flush().map_err(|error| Error::at(file, error))?;
-                session.transferred()
-            })
+    /// It has all content, so an administrator needs a grant for every wall that has any.
+    pub fn export(&self, draft: impl Write) -> Result<Transferred> {
+        self.attempt(Operation::Export, None, |session| {
+            session.administer()?;
+            let walls = session.db.scopes(None)?.into_iter().flat_map(|scope| scope.walls);
+            if let Some(wall) =
+                walls.into_iter().find(|wall| !session.access.grants.contains_key(wall))
+            {
+                return Err(Denial::NotPermitted.because(format!(
+                    "an export has all content, and you have no grant for {wall}"
+                )));
+            }
+            session.log(Operation::Export, None, DONE)?;
+            let (mut out, mut digest) = (BufWriter::new(draft), String::new());
+            let mut write = |line: Line| {
+                go_on()?;
+                let line = serde_json::to_string(&line)?;
+                digest = chained(&digest, &line);
+                writeln!(out, "{line}").map_err(Error::unable).map(|()| digest.clone())
+            };
+            let mut last = write(Line::OnrecordLedger { format_version: FORMAT })?;
+            session.db.dump(|table, cells| {
+                write(Line::Row { table: table.to_owned(), cells }).map(|digest| last = digest)
+            })?;
+            write(Line::End { digest: last })?;
+            out.flush().map_err(Error::unable)?;
+            session.transferred()
         })
     }
 
-    /// Makes the ledger `file` from an export, of which `actor` is the administrator.
-    pub fn import(file: &Path, actor: &Name, export: &Path) -> Result<Transferred> {
+    /// Makes a ledger from an export, of which `actor` is an administrator.
+    pub fn import(location: &Location, actor: &Name, export: &Path) -> Result<Transferred> {
         let mut lines = Lines::open(export)?;
         let format = match lines.next() {
             Ok(Line::OnrecordLedger { format_version }) => format_version,
             _ => return Err(Error::at(export, Fault::NoExport)),
         };
-        Store::create(file, format, |store| {
+        Store::create(location, format, |store| {
             store.write(|db| {
                 loop {
                     go_on()?;
@@ -126,12 +124,16 @@ impl Session<'_> {
     }
 
     fn index_all(&self) -> Result<()> {
-        self.db
-            .sources(None)?
-            .iter()
-            .try_for_each(|row| self.db.index_passages(row.key, row.scope.key))?;
+        for (row, facts) in self.with_metadata(self.db.sources(None)?)? {
+            let headers = facts.map(|it| it.searched_headers()).unwrap_or_default();
+            self.db.index_passages(row.key, row.scope.key, &headers)?;
+        }
         let scopes = Vec::from_iter(self.db.scopes(None)?.iter().map(|scope| scope.key));
-        self.db.assertions(&scopes)?.iter().try_for_each(|row| self.index(row))
+        self.db.assertions(&scopes)?.chunks(INDEXED_AT_ONCE).try_for_each(|rows| {
+            let mut viewer = Viewer::current(self);
+            viewer.load(rows)?;
+            rows.iter().try_for_each(|row| viewer.index(row))
+        })
     }
 }
 

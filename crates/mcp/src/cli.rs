@@ -9,7 +9,7 @@ use command::Network;
 use diagnostics::Outcome;
 use diagnostics::wording::escape_controls;
 use dossier::Paths;
-use ledger::{Ledger, Name};
+use ledger::{Client, Ledger, Location, Name, Remote};
 use serde_json::Value;
 use system::process::{end_all, was_interrupted};
 
@@ -24,12 +24,15 @@ pub struct Cli {
     /// A folder of the repository to serve [default: the working folder]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
-    /// Also serve pack and assert, on this ledger
+    /// Also serve pack and assert, on this ledger: a file, or a postgres:// URL
     #[arg(long, value_name = "FILE", requires = "actor")]
     ledger: Option<PathBuf>,
     /// Whom those two act as. No call can choose another
     #[arg(long = "as", value_name = "ACTOR", requires = "ledger")]
     actor: Option<Name>,
+    /// Serve them from this ledger server instead, as the actor of the token in $ONRECORD_LEDGER_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with = "ledger")]
+    server: Option<url::Url>,
     /// The store of the dossier tools [default: that of `onrecord dossier`]
     #[arg(long, value_name = "FILE")]
     dossiers: Option<PathBuf>,
@@ -39,8 +42,13 @@ pub struct Cli {
 
 impl Cli {
     pub fn run(self, embedded: &'static Embedded) -> io::Result<Outcome> {
-        let open = |(file, actor): (PathBuf, Name)| Ledger::open(&file, actor);
-        let ledger = self.ledger.zip(self.actor).map(open).transpose().map_err(io::Error::other)?;
+        let ledger = match (self.server, self.ledger.zip(self.actor)) {
+            (Some(url), _) => Some(Client::Remote(Remote::new(url)?)),
+            (_, Some((db, actor))) => Some(Client::Local(
+                Ledger::open(&Location::of(&db), actor).map_err(io::Error::other)?,
+            )),
+            _ => None,
+        };
         let root =
             embedded.workspace(self.network, &self.root.unwrap_or(".".into()))?.root().to_owned();
         let dossiers = Paths { db: self.dossiers, config: None }.anchored();
@@ -73,7 +81,7 @@ struct Shared {
     root: PathBuf,
     embedded: &'static Embedded,
     network: Network,
-    ledger: Option<Mutex<Ledger>>,
+    ledger: Option<Mutex<Client>>,
     dossiers: Paths,
     dossier_turn: Mutex<()>,
 }

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use ledger::{Ledger, Render};
+use ledger::assertions::Proposal;
+use ledger::calls::Call;
+use ledger::pack::Request;
 use serde_json::Value;
 
 use crate::arguments::Arguments;
@@ -14,30 +16,30 @@ pub(crate) static TOOLS: [Tool; 2] = [
         name: "pack",
         description: "Gives the assertions of a matter that bear on a query, with their status and quotations, or abstains. \
                       Only what is accepted, supported and not contested is settled. Set passages to get source text to quote.",
-        arguments: || Arguments::of::<Line<ledger::pack::Request>>(&[]),
+        arguments: || Arguments::of::<Line<Request>>(&[]),
         output: |schemas| Some(schemas.ledger_reply),
         is_read_only: false,
-        run: |arguments, given, services| call(arguments, given, services, Ledger::pack),
+        run: call::<Request>,
     },
     Tool {
         name: "assert",
         description: "Adds an assertion to the ledger, if its quotation is in that source. \
                       Give a deadline, a commitment or a decision the risk high.",
-        arguments: || Arguments::of::<Line<ledger::assertions::Proposal>>(&[]),
+        arguments: || Arguments::of::<Line<Proposal>>(&[]),
         output: |schemas| Some(schemas.ledger_reply),
         is_read_only: false,
-        run: |arguments, given, services| {
-            call(arguments, given, services, |ledger, it| ledger.assert(it, None))
-        },
+        run: call::<Proposal>,
     },
 ];
 
-fn call<A: clap::Args, T: Render>(
+fn call<C: clap::Args + Call>(
     arguments: &Arguments,
     given: &Value,
     services: Services<'_>,
-    work: fn(&Ledger, &A) -> ledger::Result<T>,
 ) -> io::Result<Reply> {
     let ledger = services.ledger.ok_or_else(|| io::Error::other("there is no ledger"))?;
-    Ok(ledger::answer_of(work(ledger, &parse(arguments, given)?)).into())
+    Ok(ledger
+        .call(parse::<C>(arguments, given)?)
+        .unwrap_or_else(|why| command::Answer::error(&why))
+        .into())
 }

@@ -105,7 +105,7 @@ impl Embedded {
 pub(crate) struct Services<'s> {
     pub(crate) embedded: &'s Embedded,
     pub(crate) network: Network,
-    pub(crate) ledger: Option<&'s ledger::Ledger>,
+    pub(crate) ledger: Option<&'s ledger::Client>,
     pub(crate) dossiers: &'s dossier::Paths,
 }
 

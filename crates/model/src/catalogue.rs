@@ -14,8 +14,8 @@ pub(crate) struct Pin {
     pub(crate) revision: &'static str,
     pub(crate) licence: &'static str,
     pub(crate) files: &'static [PinnedFile],
-    /// docs/meaning.md says how they were chosen.
-    pub(crate) thresholds: Thresholds,
+    /// `None` if it judges nothing. docs/meaning.md says how they were chosen.
+    pub(crate) thresholds: Option<Thresholds>,
 }
 
 #[derive(Debug)]
@@ -25,7 +25,9 @@ pub(crate) struct PinnedFile {
     pub(crate) sha256: &'static str,
 }
 
-pub(crate) static MODELS: &[&Pin] = &[&LARGE, &BASE];
+pub(crate) static MODELS: &[&Pin] = &[&LARGE, &BASE, &EMBED];
+/// Those of `large`, and of a model of the user's own.
+pub(crate) const USUAL_THRESHOLDS: Thresholds = Thresholds { doubtful: 0.0018, contradicted: 0.95 };
 
 pub(crate) static LARGE: Pin = Pin {
     name: "large",
@@ -49,7 +51,7 @@ pub(crate) static LARGE: Pin = Pin {
             sha256: "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b",
         },
     ],
-    thresholds: Thresholds { doubtful: 0.0018, contradicted: 0.95 },
+    thresholds: Some(USUAL_THRESHOLDS),
 };
 
 static BASE: Pin = Pin {
@@ -74,7 +76,33 @@ static BASE: Pin = Pin {
             sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
         },
     ],
-    thresholds: Thresholds { doubtful: 0.004, contradicted: 0.95 },
+    thresholds: Some(Thresholds { doubtful: 0.004, contradicted: 0.95 }),
+};
+
+/// Ledgers store its vectors, so another pin needs a new format of theirs.
+pub(crate) static EMBED: Pin = Pin {
+    name: "embed",
+    repository: "sentence-transformers/all-MiniLM-L6-v2",
+    revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    licence: "Apache-2.0",
+    files: &[
+        PinnedFile {
+            name: CONFIG,
+            bytes: 612,
+            sha256: "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+        },
+        PinnedFile {
+            name: TOKENIZER,
+            bytes: 466_247,
+            sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        },
+        PinnedFile {
+            name: WEIGHTS,
+            bytes: 90_868_376,
+            sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        },
+    ],
+    thresholds: None,
 };
 
 pub(crate) fn named(name: &str) -> Option<&'static Pin> {

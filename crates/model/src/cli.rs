@@ -13,7 +13,7 @@ use diagnostics::rule::MALFORMED_INPUT;
 use serde_json::json;
 
 use crate::Error;
-use crate::catalogue::{self, LARGE, MODELS, Pin};
+use crate::catalogue::{self, LARGE, MODELS, Pin, USUAL_THRESHOLDS};
 use crate::fetch::{Origin, fetch};
 use crate::judge::{Pair, judge};
 use crate::store::{self, Model};
@@ -46,7 +46,7 @@ pub struct Cli {
 enum Command {
     /// Downloads a model into $ONRECORD_MODEL_DIR or ~/.cache/onrecord/models, from $HF_ENDPOINT or Hugging Face
     Fetch {
-        /// `base` is three times as fast, and less accurate
+        /// `base` is three times as fast, and less accurate. `embed` is for `ledger pack --semantic`
         #[arg(default_value = LARGE.name, value_parser = pinned())]
         name: &'static Pin,
         /// Copy the model's files from this folder, and download nothing
@@ -75,6 +75,9 @@ enum Command {
     /// The same for `--entail`, which sends an array. No stable interface
     #[command(hide = true)]
     InternalJudge(Settings),
+    /// Vectors for the ledger. No stable interface
+    #[command(hide = true)]
+    InternalEmbed,
 }
 
 #[derive(Debug, Args)]
@@ -102,6 +105,9 @@ impl Cli {
             Command::InternalJudge(settings) => {
                 let pairs: Vec<Pair> = serde_json::from_reader(io::stdin().lock())?;
                 return settings.judge(&pairs, out);
+            }
+            Command::InternalEmbed => {
+                return crate::embedder::serve(io::stdin().lock(), out).map(|()| Outcome::Holds);
             }
             Command::List { format } => return list()?.print(format, out),
             Command::Fetch { name: pin, from, network } => {
@@ -155,7 +161,8 @@ fn read(file: &Path) -> io::Result<Vec<Pair>> {
 impl Settings {
     fn judge(self, pairs: &[Pair], out: &mut dyn Write) -> io::Result<Outcome> {
         let model = Model::find(&self.model)?;
-        let own = model.pin.unwrap_or(&LARGE).thresholds;
+        let own =
+            model.pin.map_or(Some(USUAL_THRESHOLDS), |it| it.thresholds).ok_or(Error::NoJudge)?;
         let thresholds = Thresholds {
             doubtful: self.doubtful_below.unwrap_or(own.doubtful),
             contradicted: self.contradicted_from.unwrap_or(own.contradicted),

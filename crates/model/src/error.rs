@@ -11,6 +11,8 @@ pub(crate) enum Error {
         "`{0}` is neither a folder nor a model that `onrecord model fetch` knows: large or base"
     )]
     Unknown(String),
+    #[error("embed is the model for searching, and judges no claim: use large or base")]
+    NoJudge,
     #[error("the model {name} is not in {}; run: onrecord model fetch {name}", .folder.display())]
     Missing { name: &'static str, folder: PathBuf },
     #[error("{} is damaged; run: onrecord model fetch {name}", .file.display())]
@@ -35,7 +37,7 @@ pub(crate) enum Error {
     LongEvidence { limit: usize },
     #[error("a matrix product failed: {0}")]
     Product(#[from] rten_gemm::GemmError),
-    #[error("the model gave no probabilities")]
+    #[error("the model gave no numbers")]
     NotANumber,
 }
 

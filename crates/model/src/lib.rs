@@ -1,5 +1,5 @@
-//! Local models: fetching one, and asking it whether evidence entails a claim. Only [`fetch`] uses
-//! the network.
+//! Local models: fetching one, asking it whether evidence entails a claim, and embedding text. Only
+//! [`fetch`] uses the network.
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
@@ -8,9 +8,11 @@ mod catalogue;
 mod classifier;
 mod cli;
 mod deberta;
+mod embedder;
 mod error;
 mod fetch;
 mod judge;
+mod layers;
 mod store;
 mod verdict;
 mod weights;

@@ -2,5 +2,6 @@
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
+pub mod database;
 pub mod fuzz;
 pub mod samples;

@@ -5,9 +5,9 @@
 mod address;
 mod download;
 mod proxy;
+pub mod tls;
 
 use std::io::{self, Read};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use text::Labels;
@@ -58,6 +58,7 @@ pub enum Redirects {
 pub struct Fetcher {
     agent: Agent,
     reach: AddressPolicy,
+    uses_proxy: bool,
 }
 
 /// A reply whose body has not been read yet.
@@ -83,14 +84,9 @@ pub struct PostReply {
 
 impl Fetcher {
     pub fn new(reach: AddressPolicy) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but the other provider adds minutes to a build"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider);
+            .unversioned_rustls_crypto_provider(tls::provider());
         // Redirects are followed here, so that each gets its own proxy and its own address check.
         let config = Agent::config_builder().tls_config(tls.build()).user_agent(USER_AGENT);
         let config = config.max_redirects(0).http_status_as_error(false).proxy(None).build();
@@ -101,6 +97,7 @@ impl Fetcher {
                 address::FilteringResolver(reach),
             ),
             reach,
+            uses_proxy: true,
         }
     }
 
@@ -145,24 +142,39 @@ impl Fetcher {
         json: &str,
         timeout: Duration,
     ) -> Result<PostReply, Error> {
-        let url = web_url(Url::parse(url), "it does not parse")?;
+        let reply =
+            self.send(web_url(Url::parse(url), "it does not parse")?, headers, json, timeout)?;
+        let retry_after = reply.header("retry-after").and_then(|value| value.parse().ok());
+        let (status, mut body) = (reply.status, Vec::new());
+        reply.into_reader().take(RECEIPT_BYTES).read_to_end(&mut body)?;
+        Ok(PostReply { status, retry_after, body })
+    }
+
+    /// Like [`Self::post`], for a reply of any size.
+    pub fn send(
+        &self,
+        url: Url,
+        headers: &[(&str, String)],
+        json: &str,
+        timeout: Duration,
+    ) -> Result<Reply, Error> {
         let request = self.agent.post(url.as_str()).config().proxy(self.proxy_for(&url)?);
         let request =
             request.timeout_global(Some(timeout)).build().content_type("application/json");
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
-        let response = request.send(json).map_err(unwrapped)?;
-        let retry_after = response
-            .headers()
-            .get("retry-after")
-            .and_then(|value| value.to_str().ok()?.parse().ok());
-        let (status, mut body) = (response.status().as_u16(), Vec::new());
-        response.into_body().into_reader().take(RECEIPT_BYTES).read_to_end(&mut body)?;
-        Ok(PostReply { status, retry_after, body })
+        let (head, body) = request.send(json).map_err(unwrapped)?.into_parts();
+        Ok(Reply { url, status: head.status.as_u16(), headers: head.headers, body })
+    }
+
+    /// It takes no notice of the proxy variables.
+    pub fn direct(self) -> Self {
+        Self { uses_proxy: false, ..self }
     }
 
     fn proxy_for(&self, url: &Url) -> Result<Option<ureq::Proxy>, Error> {
-        let proxy = proxy::for_url(url, |name| std::env::var(name).ok())?;
+        let proxy =
+            proxy::for_url(url, |name| std::env::var(name).ok().filter(|_| self.uses_proxy))?;
         if proxy.is_some() {
             // The proxy resolves the name itself. One that only it can resolve is left to it.
             self.reach.admit(&url.socket_addrs(|| None).unwrap_or_default())?;

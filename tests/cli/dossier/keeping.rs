@@ -123,7 +123,7 @@ fn a_dossier_that_cannot_be_read_hides_no_other() {
     desk.reply(0, &format!("watch {NAME} --every 1d"));
     let name = |text: &str| text.parse::<ledger::Name>().unwrap();
     let store = desk.path("data/onrecord/dossiers.db");
-    let ledger = ledger::Ledger::open(&store, name("dossier")).unwrap();
+    let ledger = ledger::Ledger::open(&ledger::Location::of(&store), name("dossier")).unwrap();
     ledger
         .generated_sources(&name("dossiers"), &name("holm glass"))
         .add(

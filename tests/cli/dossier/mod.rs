@@ -9,6 +9,7 @@ mod keeping;
 mod manners;
 mod mcp;
 mod naming;
+mod page;
 mod services;
 
 use std::ops::Deref;

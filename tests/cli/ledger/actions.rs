@@ -56,9 +56,10 @@ fn an_approval_is_checked_again_at_the_moment_of_use() {
         let (firm, assertion, action) = proposed("agent");
         firm.ok("reviewer", &format!("action approve {action}"));
         firm.ok(actor, &change.replace("ASSERTION", &assertion));
-        let run = firm.feed(
-            &format!("ledger --db l.db --as agent action authorize {action} - --format json"),
+        let run = firm.ask_with(
             "Tell the client",
+            "agent",
+            &format!("action authorize {action} - --format json"),
         );
         assert_eq!(run.exits(1).json()["denied"], denial);
     }
@@ -71,15 +72,7 @@ fn an_approver_needs_only_the_walls_that_the_pack_shows_and_is_told_of_passages(
     firm.ingest("b.txt", "Unrelated.", "--wall south");
     let pack = firm.make("partner", "pack --matter lease --query hearing --passages 1");
     let gateway = |line: String, bytes: &[u8]| {
-        let mut command = firm.command("onrecord");
-        crate::support::Run::of(
-            command
-                .args(
-                    format!("ledger --db l.db --as partner --format json action {line} -")
-                        .split(' '),
-                )
-                .write_stdin(bytes),
-        )
+        firm.ask_with(bytes, "partner", &format!("--format json action {line} -"))
     };
     let action = gateway(format!("propose --pack {pack}"), b"caf\xe9").exits(0).json()["id"]
         .as_str()

@@ -3,25 +3,20 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use rusqlite::Connection;
 use serde_json::Value;
+use testing::database::Database;
 
 use super::{FEE, Firm, HEARING, NOTICE, each};
 use crate::support::{Folder, in_repository, saved_forms};
 
-fn sql(firm: &Firm, file: &str, statements: &str) {
-    Connection::open(firm.path(file))
-        .unwrap()
-        .execute_batch(&format!("PRAGMA foreign_keys = off; {statements}"))
-        .unwrap();
-}
-
 #[test]
 fn a_file_that_is_no_ledger_of_ours_is_refused_and_untouched() {
-    let firm = Firm::new();
+    let firm = Firm::on(None);
     firm.write("text.db", NOTICE.repeat(9)).write("empty.db", "");
-    sql(&firm, "other.db", "PRAGMA journal_mode = wal; CREATE TABLE log (a)");
-    sql(&firm, "l.db", "PRAGMA user_version = 2");
+    firm.sqlite("other.db")
+        .execute_batch("PRAGMA journal_mode = wal; CREATE TABLE log (a)")
+        .unwrap();
+    firm.sql("PRAGMA user_version = 99");
     let snapshot = || {
         Vec::from_iter(
             firm.files("").into_iter().map(|file| (std::fs::read(firm.path(&file)).unwrap(), file)),
@@ -32,7 +27,7 @@ fn a_file_that_is_no_ledger_of_ours_is_refused_and_untouched() {
         ("text.db", "not a ledger"),
         ("empty.db", "not a ledger"),
         ("other.db", "not a ledger"),
-        ("l.db", "format 2"),
+        ("l.db", "format 99"),
     ] {
         firm.onrecord(&format!("ledger --db {file} --as admin grant a --wall w"))
             .exits(2)
@@ -48,7 +43,7 @@ fn a_file_that_is_no_ledger_of_ours_is_refused_and_untouched() {
 #[cfg(unix)]
 #[test]
 fn a_ledger_and_its_export_are_their_owners_alone() {
-    let firm = Firm::new();
+    let firm = Firm::on(None);
     firm.ok("admin", "export all.jsonl");
     for file in ["l.db", "all.jsonl"] {
         assert_eq!(
@@ -68,7 +63,7 @@ fn a_change_behind_the_ledgers_back_is_found() {
             "UPDATE bodies SET json = NULL, erased_by = 1 WHERE json LIKE '%400%'",
             "content of entry",
         ),
-        ("UPDATE blobs SET bytes = x'00'", "the bytes of"),
+        ("UPDATE blobs SET bytes = substr(bytes, 2)", "the bytes of"),
         ("DELETE FROM log WHERE seq = (SELECT max(seq) FROM log)", "no entry has the hash"),
     ] {
         let firm = Firm::new();
@@ -76,7 +71,7 @@ fn a_change_behind_the_ledgers_back_is_found() {
         let verify =
             format!("audit --verify --head {}", firm.ok("admin", "audit --verify")["head"]);
         firm.ok("admin", &verify);
-        sql(&firm, "l.db", statements);
+        firm.sql(statements);
         firm.ask("admin", &verify).exits(1).says(fault);
     }
 }
@@ -84,13 +79,21 @@ fn a_change_behind_the_ledgers_back_is_found() {
 /// What users have stored must open in every later release, so these files never change.
 #[test]
 fn a_ledger_and_an_export_of_every_released_format_open_whole() {
-    let folder = Folder::new();
-    folder.copy(&in_repository("tests/fixtures/formats/ledger-1"), "");
-    folder.onrecord("ledger --db imported.db --as admin import export.txt").exits(0);
-    for file in ["ledger.db", "imported.db"] {
+    for format in ["ledger-1", "ledger-2"] {
+        opens_whole(format);
+    }
+}
+
+fn opens_whole(format: &str) {
+    let (folder, database) = (Folder::new(), Database::fresh());
+    folder.copy(&in_repository("tests/fixtures/formats").join(format), "");
+    let imported = database.as_ref().map_or("imported.db", |it| &it.url);
+    folder.onrecord(&format!("ledger --db {imported} --as admin import export.txt")).exits(0);
+    for file in ["ledger.db", imported] {
         let ask =
             |actor, line: &str| folder.onrecord(&format!("ledger --db {file} --as {actor} {line}"));
         ask("admin", "audit --verify").exits(0);
+        ask("second", "admin list").exits(i32::from(format == "ledger-1"));
         let log = ask("admin", "audit --format json").json();
         let first = |operation| {
             log["entries"]
@@ -111,12 +114,16 @@ fn a_ledger_and_an_export_of_every_released_format_open_whole() {
         ask("agent", &format!("assert Fee --source {} --quote 'Room 4'", first("ingest"))).exits(0);
         ask("agent", &format!("show {}", first("delete"))).exits(1).says("was deleted");
         ask("admin", &format!("delete {}", first("hold"))).exits(1).says("under a hold");
+        if format != "ledger-1" {
+            ask("agent", "pack --matter repairs --query survey").exits(0).says("clerk@example.org");
+            ask("agent", "sources --matter repairs").exits(0).says("cannot be quoted");
+        }
     }
 }
 
 #[test]
 fn an_export_is_imported_whole_and_only_if_it_is_whole() {
-    let firm = Firm::new();
+    let firm = Firm::on(None);
     firm.assert(&firm.ingest("a.txt", NOTICE, ""), HEARING);
     firm.ok("admin", &format!("delete {}", firm.ingest("b.txt", "Gone.", "")));
     firm.ok("admin", "grant admin --wall north");
@@ -150,7 +157,7 @@ fn an_export_is_imported_whole_and_only_if_it_is_whole() {
 
 #[test]
 fn parallel_writers_and_a_kill_lose_no_acknowledged_write() {
-    let firm = Firm::new();
+    let firm = Firm::on(None);
     let source = firm.ingest("a.txt", NOTICE, "");
     // Every other process is killed, once it has begun to write or a little later.
     let write = |turn: u64| {

@@ -4,10 +4,11 @@ use serde_json::json;
 
 use super::{Firm, NOTICE, each};
 use crate::mcp::Client;
+use crate::support::Folder;
 
 #[test]
 fn a_model_packs_and_asserts_as_the_servers_actor_and_no_other() {
-    let firm = Firm::new();
+    let firm = Firm::on(None);
     let hidden = firm.ingest("b.txt", NOTICE, "--wall south");
     firm.ingest("a.txt", NOTICE, "");
     let mut client = Client::with(&firm, "--ledger l.db --as agent");
@@ -43,4 +44,36 @@ fn a_model_packs_and_asserts_as_the_servers_actor_and_no_other() {
     firm.ok("admin", "revoke agent --wall north");
     client.call("pack", query, false, "ABSTAINED");
     firm.onrecord("mcp --ledger l.db").exits(2).says("--as");
+}
+
+#[test]
+fn with_a_server_an_agent_never_holds_the_store() {
+    let firm = Firm::direct();
+    let (source, server) = (firm.ingest("a.txt", NOTICE, ""), firm.serve(""));
+    let (elsewhere, token) = (Folder::new(), firm.token("agent"));
+    let mut command = elsewhere.process("onrecord");
+    let mut remote = Client::running(command.env("ONRECORD_LEDGER_TOKEN", token).args([
+        "mcp",
+        "--server",
+        &server.url,
+    ]));
+    let made = remote.call(
+        "assert",
+        json!({"claim": "Fee", "source": [source], "quote": ["fee is 400"]}),
+        false,
+        "accepted",
+    );
+    assert_eq!(made["producer"], "agent");
+    let query = json!({"matter": "lease", "query": "fee"});
+    Client::with(&firm, &format!("--ledger {} --as agent", firm.db())).call(
+        "pack",
+        query.clone(),
+        false,
+        "1 assertion",
+    );
+    firm.ok(
+        "admin",
+        &format!("token revoke {}", firm.ok("admin", "token list")["tokens"][0]["id"]),
+    );
+    assert_eq!(remote.call("pack", query, false, "revoked")["outcome"], "error");
 }

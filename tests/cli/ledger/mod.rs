@@ -1,18 +1,29 @@
 //! `onrecord ledger`. That nothing leaks across a wall is a property test of the crate.
+//!
+//! The tests run on PostgreSQL with `ONRECORD_TEST_POSTGRES`, and through a server with `ONRECORD_TEST_SERVER`.
 
 mod actions;
 mod assertions;
 mod file;
+mod intake;
 mod mcp;
 mod packs;
+mod page;
+mod postgres;
 mod retention;
+mod semantic;
+mod server;
 mod sources;
 
+use std::collections::HashMap;
 use std::ops::Deref;
-use std::sync::LazyLock;
+use std::process::Command;
+use std::sync::{LazyLock, Mutex};
 
 use serde_json::Value;
+use testing::database::Database;
 
+use crate::service::Service;
 use crate::support::{Folder, Run};
 
 const NOTICE: &str = "The Zephyrine hearing is set for 3 March 2027.\nThe fee is 400 euros.\n";
@@ -27,19 +38,36 @@ static REPLY: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
 
 /// A ledger in which `reviewer` and `agent` are behind the wall `north`, `other` behind `south`,
 /// and `partner` reviews behind both.
-struct Firm(Folder);
+struct Firm {
+    server: Option<Service>,
+    database: Option<Database>,
+    folder: Folder,
+    tokens: Mutex<HashMap<String, String>>,
+}
 
 impl Deref for Firm {
     type Target = Folder;
 
     fn deref(&self) -> &Folder {
-        &self.0
+        &self.folder
     }
 }
 
 impl Firm {
     fn new() -> Self {
-        let firm = Self(Folder::new());
+        let mut firm = Self::direct();
+        firm.server = std::env::var_os("ONRECORD_TEST_SERVER").map(|_| firm.serve(""));
+        firm
+    }
+
+    /// Its commands never go through a server.
+    fn direct() -> Self {
+        Self::on(Database::fresh())
+    }
+
+    /// With no database it is the file `l.db`.
+    fn on(database: Option<Database>) -> Self {
+        let firm = Self { server: None, database, folder: Folder::new(), tokens: Mutex::default() };
         firm.ok("admin", "init");
         for grant in [
             "reviewer --wall north --role reviewer",
@@ -53,9 +81,83 @@ impl Firm {
         firm
     }
 
+    fn db(&self) -> &str {
+        self.database.as_ref().map_or("l.db", |it| &it.url)
+    }
+
+    fn ledger(&self, line: &str) -> Command {
+        let mut command = self.process("onrecord");
+        command.arg("ledger").args(shlex::split(line).unwrap());
+        command
+    }
+
+    fn serve(&self, options: &str) -> Service {
+        Service::of(&mut self.ledger(&format!("--db {} serve {options}", self.db())))
+    }
+
+    fn token(&self, actor: &str) -> String {
+        let create = || {
+            let line = format!("ledger --db {0} --as admin token create {actor}", self.db());
+            self.onrecord(&line).exits(0).out.lines().last().unwrap().to_owned()
+        };
+        self.tokens.lock().unwrap().entry(actor.to_owned()).or_insert_with(create).clone()
+    }
+
+    fn through(&self, server: &Service, actor: &str, line: &str) -> Command {
+        let mut command = self.ledger(&format!("--server {} {line}", server.url));
+        command.env("ONRECORD_LEDGER_TOKEN", self.token(actor));
+        command
+    }
+
+    fn acting(&self, actor: &str, line: &str) -> Command {
+        match &self.server {
+            Some(server) => self.through(server, actor, line),
+            None => self.ledger(&format!("--db {} --as {actor} {line}", self.db())),
+        }
+    }
+
     /// In words.
     fn ask(&self, actor: &str, line: &str) -> Run {
-        self.onrecord(&format!("ledger --db l.db --as {actor} {line}"))
+        Run::of(&mut self.acting(actor, line).into())
+    }
+
+    fn ask_with(&self, input: impl Into<Vec<u8>>, actor: &str, line: &str) -> Run {
+        Run::of(assert_cmd::Command::from(self.acting(actor, line)).write_stdin(input))
+    }
+
+    /// Whether any file of the database holds `word`, in any case.
+    fn keeps(&self, word: &str) -> bool {
+        let files = self.files("").into_iter().filter(|file| file.contains("l.db"));
+        let own = files.map(|file| std::fs::read(self.path(&file)).unwrap());
+        own.chain(self.database.as_ref().map(Database::files)).any(|bytes| {
+            regex::bytes::Regex::new(&format!("(?i-u){word}")).unwrap().is_match(&bytes)
+        })
+    }
+
+    /// Behind the ledger's back, and past its foreign keys.
+    fn sql(&self, statements: &str) {
+        match &self.database {
+            Some(it) => it
+                .connect()
+                .batch_execute(&format!("SET session_replication_role = replica; {statements}"))
+                .unwrap(),
+            None => self
+                .sqlite("l.db")
+                .execute_batch(&format!("PRAGMA foreign_keys = off; {statements}"))
+                .unwrap(),
+        }
+    }
+
+    fn count(&self, table: &str) -> i64 {
+        let sql = format!("SELECT count(*) FROM {table}");
+        match &self.database {
+            Some(it) => it.connect().query_one(&sql, &[]).unwrap().get(0),
+            None => self.sqlite("l.db").query_row(&sql, [], |row| row.get(0)).unwrap(),
+        }
+    }
+
+    fn sqlite(&self, file: &str) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path(file)).unwrap()
     }
 
     #[track_caller]

@@ -4,13 +4,6 @@ use serde_json::json;
 
 use super::{FEE, Firm, HEARING, NOTICE, each};
 
-/// Whether any file that the ledger has made holds `word`, in any case.
-fn has(firm: &Firm, word: &str) -> bool {
-    let files = firm.files("").into_iter().filter(|file| file.contains("l.db"));
-    let bytes = Vec::from_iter(files.flat_map(|file| std::fs::read(firm.path(&file)).unwrap()));
-    String::from_utf8_lossy(&bytes).to_lowercase().contains(word)
-}
-
 #[test]
 fn deletion_leaves_no_word_of_a_source_wherever_it_was_repeated() {
     let firm = Firm::new();
@@ -30,9 +23,9 @@ fn deletion_leaves_no_word_of_a_source_wherever_it_was_repeated() {
     firm.ok("agent", &format!("action propose 'Write to Zephyrine' --pack {pack}"));
     firm.denies("unknown", "agent", "show zephyr");
 
-    assert!(has(&firm, "zephyr"));
+    assert!(firm.keeps("zephyr"));
     assert_eq!(firm.ok("admin", &format!("delete {source}"))["erased_assertions"], 1);
-    assert!(!has(&firm, "zephyr") && !has(&firm, "march") && has(&firm, "yarrow399"));
+    assert!(!firm.keeps("zephyr") && !firm.keeps("3 march") && firm.keeps("yarrow399"));
     firm.ok("admin", "audit --verify");
     firm.denies("deleted", "agent", &format!("show {only}"));
     firm.denies("deleted", "agent", &format!("assert {HEARING} --source {source}"));
@@ -55,7 +48,7 @@ fn an_assertion_with_another_source_loses_its_quotation_and_its_acceptance() {
         (&item["status"], each(&item["citations"], "source")),
         (&json!("proposed"), vec![&*kept])
     );
-    assert!(!has(&firm, "zephyr"));
+    assert!(!firm.keeps("zephyr"));
 }
 
 #[test]
@@ -66,7 +59,7 @@ fn a_copy_in_another_matter_is_kept_and_named() {
     assert_eq!(firm.ok("admin", &format!("delete {first}"))["copies"], json!([second]));
     firm.assert(&second, FEE);
     firm.ok("admin", &format!("delete {second}"));
-    assert!(!has(&firm, "zephyr"));
+    assert!(!firm.keeps("zephyr"));
 }
 
 #[test]
@@ -89,9 +82,9 @@ fn expiry_takes_what_is_due_and_a_hold_stops_it() {
         (&expired["deleted"], &expired["held"]),
         (&json!([due]), &json!([mail, attachment]))
     );
-    assert!(!has(&firm, "zephyr") && has(&firm, "court fee"));
+    assert!(!firm.keeps("zephyr") && firm.keeps("court fee"));
     firm.ok("admin", &format!("hold {mail} --release"));
     firm.ok("admin", "expire");
-    assert!(!has(&firm, "court"));
+    assert!(!firm.keeps("court"));
     assert_eq!(each(&firm.ok("admin", "sources")["sources"], "id"), [&later]);
 }

@@ -227,9 +227,7 @@ fn a_version_may_keep_only_its_digest_and_quotations() {
         "ingest a.txt --matter lease --wall north --keep-only '9 May'",
     );
     firm.denies("wrong-state", "agent", &format!("save {source} b.txt"));
-    assert!(
-        !String::from_utf8_lossy(&std::fs::read(firm.path("l.db")).unwrap()).contains("Zephyrine")
-    );
+    assert!(!firm.keeps("Zephyrine"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `onrecord dossier`
 
+mod serve;
 mod show;
 pub mod verbs;
 
@@ -39,6 +40,8 @@ enum Command {
     Watch(Printing<Watch>),
     /// Lists the dossiers
     List(Printing<List>),
+    /// Serves a page with the dossiers, on loopback
+    Serve(serve::Serve),
 }
 
 #[derive(Debug, Args)]
@@ -64,6 +67,7 @@ impl Cli {
         match self.command {
             Command::Build(build) => build.run(verbs::build, paths, out),
             Command::Refresh(refresh) => refresh.run(verbs::refresh, paths, out),
+            Command::Serve(serve) => serve.run(self.paths),
             Command::Show(show) => show.run(paths, out),
             Command::Diff(diff) => diff.offline().run(verbs::diff, paths, out),
             Command::Forget(forget) => forget.offline().run(verbs::forget, paths, out),

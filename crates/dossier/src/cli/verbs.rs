@@ -7,9 +7,10 @@ use command::Answer;
 use diagnostics::Outcome;
 use diagnostics::wording::shortened;
 use ledger::Moment;
+use serde::Deserialize;
 use serde_json::json;
 
-use crate::diff::Diff;
+use crate::diff::{Diff, Mark};
 use crate::{
     Brief, Builder, Built, Entry, Error, Fault, Listing, Paths, Request, Result, Settings,
     Snapshot, Store,
@@ -47,7 +48,7 @@ pub fn answer(result: Result<Answer>) -> Answer {
     })
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct Clock {
     /// Judge what is stale or due at this date or time [default: now]
     #[arg(long, value_name = "TIME")]
@@ -82,13 +83,14 @@ pub fn build(session: &Session<'_>, request: Request) -> Result<Answer> {
     ))
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, Deserialize)]
 pub struct Which {
     name: String,
     /// The snapshot of this number [default: the last]
     #[arg(long, value_name = "N")]
     snapshot: Option<u32>,
     #[command(flatten)]
+    #[serde(skip)]
     clock: Clock,
 }
 
@@ -106,7 +108,18 @@ pub fn show(session: &Session<'_>, which: Which) -> Result<Answer> {
     which.brief(session.paths).map(|brief| card(&brief))
 }
 
-#[derive(Debug, Args)]
+/// When each snapshot was taken, the newest first.
+pub(super) fn history(session: &Session<'_>, Which { name, .. }: Which) -> Result<Answer> {
+    let store = Store::open(session.paths)?;
+    let (mut marks, mut next) = (Vec::new(), Some(store.snapshot(&name, None)?));
+    while let Some(snapshot) = next {
+        next = store.before(&snapshot)?;
+        marks.push(Mark { snapshot: snapshot.number, taken: snapshot.taken });
+    }
+    Ok(Answer::new(Outcome::Holds, json!({"snapshots": marks}), Vec::new()))
+}
+
+#[derive(Debug, Args, Deserialize)]
 pub struct Compare {
     name: String,
     /// The earlier snapshot [default: the one before the later]
@@ -135,14 +148,16 @@ fn changes(earlier: Option<&Snapshot>, later: &Snapshot, outcome: Outcome) -> An
     Answer::new(outcome, json!({"diff": diff}), diff.lines())
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, Deserialize)]
 pub struct Refresh {
     #[arg(required_unless_present = "due")]
     name: Option<String>,
     /// Every watched dossier whose period has passed
     #[arg(long, conflicts_with = "name")]
+    #[serde(skip)]
     due: bool,
     #[command(flatten)]
+    #[serde(skip)]
     clock: Clock,
 }
 
@@ -181,7 +196,7 @@ fn in_spite_of(unreadable: &[String], mut answer: Answer) -> Answer {
     Answer::new(Outcome::Error, answer.json, answer.lines)
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, Deserialize)]
 pub(crate) struct Forget {
     name: String,
     /// It cannot be undone
@@ -241,16 +256,17 @@ fn cadence(entry: &Entry) -> Option<String> {
     })
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, Deserialize)]
 pub(crate) struct List {
     #[command(flatten)]
+    #[serde(skip)]
     clock: Clock,
 }
 
 pub(super) fn list(session: &Session<'_>, List { clock }: List) -> Result<Answer> {
     let store = Store::open(session.paths)?;
     let Listing { entries, unreadable } =
-        if store.exists() { store.list(&clock.now())? } else { Listing::default() };
+        if store.exists()? { store.list(&clock.now())? } else { Listing::default() };
     let width = entries.iter().map(|it| it.name.chars().count()).max().unwrap_or_default();
     let line = |entry: &Entry| {
         let marks = [

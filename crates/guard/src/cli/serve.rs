@@ -23,8 +23,7 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) fn run(self) -> io::Result<Outcome> {
-        let ready = |address| writeln!(io::stderr(), "Listening on http://{address}");
-        service::serve(Guard::open(&self.paths)?, self.network.reach(), self.port, ready)
+        service::serve(Guard::open(&self.paths)?, self.network.reach(), self.port)
             .map(|()| Outcome::Holds)
     }
 }

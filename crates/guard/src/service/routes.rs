@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::body::Bytes;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{FromRequest, Query, Request, State};
+use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
@@ -17,11 +15,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use time::OffsetDateTime;
 
-use super::connections::CLIENT_TIMEOUT;
 use super::{MAX_BODY, Service};
 use crate::alert::{self, Layer};
 use crate::gates::{Call, Quarantined, Verdict};
-use crate::{BadRequest, Error, Fault, Screening, Versioned};
+use crate::{BadRequest, Error, Screening, Versioned};
 
 const DEFAULT_ALERTS: u32 = 100;
 const MOST_ALERTS: u32 = 10_000;
@@ -29,9 +26,7 @@ const MOST_ALERTS: u32 = 10_000;
 type Shared = State<Arc<Service>>;
 
 pub(super) fn all() -> Router<Arc<Service>> {
-    let refuse = |status: StatusCode| async move {
-        Refusal(status, status.canonical_reason().unwrap_or_default().to_lowercase())
-    };
+    let refuse = |status: StatusCode| async move { Refusal::from(server::Refusal::from(status)) };
     Router::new()
         .route("/scan/text", with_body(scan_text))
         .route("/scan/url", with_body(scan_url))
@@ -57,14 +52,11 @@ pub(super) fn all() -> Router<Arc<Service>> {
         .method_not_allowed_fallback(move || refuse(StatusCode::METHOD_NOT_ALLOWED))
 }
 
-pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+pub(super) struct Refusal(StatusCode, String);
 
-impl Refusal {
-    pub(super) fn too_large() -> Self {
-        Self(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is larger than the limit of {} MiB", MAX_BODY >> 20),
-        )
+impl From<server::Refusal> for Refusal {
+    fn from(refusal: server::Refusal) -> Self {
+        Self(refusal.status, refusal.why)
     }
 }
 
@@ -87,15 +79,13 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// Off the threads that take requests, since all work either computes or waits for the disk.
 async fn work<T: Serialize>(
     State(service): Shared,
     job: impl FnOnce(&Service) -> Result<T, Error> + Send + 'static,
 ) -> Result<Response, Refusal> {
-    let done = tokio::task::spawn_blocking(move || {
-        job(&service).map(|reply| Json(Versioned::of(reply)).into_response())
-    });
-    Ok(done.await.map_err(|_| Error::Broken(Fault::Internal))??)
+    let done =
+        server::work(move || job(&service).map(|reply| Json(Versioned::of(reply)).into_response()));
+    Ok(done.await??)
 }
 
 /// The body is JSON whatever its `Content-Type` says, so that a bare `curl -d` works.
@@ -103,14 +93,7 @@ fn with_body<B: DeserializeOwned + 'static, T: Serialize + 'static>(
     job: fn(&Service, B) -> Result<T, Error>,
 ) -> MethodRouter<Arc<Service>> {
     post(move |service: Shared, request: Request| async move {
-        let body = tokio::time::timeout(CLIENT_TIMEOUT, Bytes::from_request(request, &())).await;
-        let body = body.map_err(|_| {
-            Refusal(StatusCode::REQUEST_TIMEOUT, "the body did not come in time".to_owned())
-        })?;
-        let body = body.map_err(|rejection| match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(),
-            other => Refusal(other, rejection.body_text()),
-        })?;
+        let body = server::body::read(request.into_body(), MAX_BODY).await?;
         work(service, move |service| job(service, crate::parse(&body)?)).await
     })
 }
@@ -234,8 +217,6 @@ async fn health(service: Shared) -> Result<Response, Refusal> {
     .await
 }
 
-async fn metrics(State(service): Shared) -> Result<Response, Refusal> {
-    let text = service.metrics.text().map_err(|error| Error::Broken(error.into()))?;
-    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
-        .into_response())
+async fn metrics(State(service): Shared) -> Response {
+    service.metrics.shared.response()
 }

@@ -1,26 +1,33 @@
 //! An assertion is an evidence record, plus who made it, who may see it and what was decided of it.
 
+mod carry;
 mod contest;
+mod context;
 mod propose;
 mod review;
 mod succession;
 mod view;
+mod viewer;
 
 use checks::{Item, Record};
 use clap::ValueEnum;
 use record::{Integrity, SourceClass};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use text::Sha256;
 
+pub use self::carry::{Carried, Left};
 pub use self::contest::Rival;
+pub use self::context::{Context, InContext};
 pub use self::propose::{Asserted, Proposal};
 pub use self::review::{Decision, Event, History, Queue, Version};
-pub(crate) use self::view::Viewer;
 pub use self::view::{Assertion, Citation, Shown};
+pub(crate) use self::viewer::{CitedSource, Viewer};
 use crate::audit::{Entry, Operation};
 use crate::quoting::Excerpt;
 use crate::session::Session;
-use crate::store::{AssertionRow, IndexKind};
+use crate::sources::SourceMetadata;
+use crate::store::{AssertionRow, Db, IndexKind};
 use crate::{Day, Error, Fault, Id, Moment, Result};
 
 /// What governance has made of an assertion. What its evidence has earned is its state.
@@ -50,7 +57,18 @@ impl Status {
 }
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    ValueEnum,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {
@@ -115,7 +133,7 @@ fn record(id: &Id, claim: &str, evidence: Vec<Item<'static>>) -> Record<'static>
 }
 
 impl Statement {
-    fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let triple = [&self.subject, &self.predicate, &self.value].into_iter().flatten();
         Vec::from_iter([&self.claim].into_iter().chain(triple).map(String::as_str)).join("\n")
     }
@@ -138,16 +156,32 @@ impl Session<'_> {
         }
         self.log(Operation::Policy, Some(&row.id), status.name()).map(drop)
     }
+}
 
-    /// Lets it be found by its own words and by those of its quotations.
-    pub(crate) fn index(&self, row: &AssertionRow) -> Result<()> {
-        let Some(statement) = self.body::<Statement>(row.key)? else { return Ok(()) };
-        let mut text = statement.text();
-        for (entry, _) in self.db.citations(row.key)? {
-            let quoted =
-                self.body::<Quoted>(entry)?.filter(|it| it.integrity != Integrity::Contaminated);
-            text.extend(quoted.map(|it| format!("\n{}", it.excerpt.text)));
+impl Viewer<'_> {
+    /// Lets it be found by its own words, by those of its quotations, and by their e-mails' headers.
+    pub(crate) fn index(&mut self, row: &AssertionRow) -> Result<()> {
+        match self.stored(row) {
+            Err(Error::Denied(..)) => Ok(()),
+            stored => {
+                let stored = stored?;
+                let cited = stored.citations.iter().map(|(quoted, source)| (quoted, &source.facts));
+                index(self.session.db, row, &stored.statement, cited)
+            }
         }
-        self.db.index(row.scope.key, IndexKind::Assertions, row.key, &text)
     }
+}
+
+fn index<'c>(
+    db: Db<'_>,
+    row: &AssertionRow,
+    statement: &Statement,
+    cited: impl Iterator<Item = (&'c Quoted, &'c SourceMetadata)>,
+) -> Result<()> {
+    let (mut text, mut headers) = (statement.text(), String::new());
+    for (quoted, facts) in cited.filter(|(_, facts)| !facts.gives_orders()) {
+        text.extend(["\n", &quoted.excerpt.text]);
+        headers.extend(["\n", &facts.searched_headers()]);
+    }
+    db.index(row.scope.key, IndexKind::Assertions, row.key, &text, &headers)
 }

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use clap::Args;
 use document::Document;
 use record::{Integrity, State};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Assertion, Quoted, Risk, Statement, Status, Viewer};
 use crate::audit::{DONE, Operation};
-use crate::quoting::{self, Excerpt, find_among, screen};
+use crate::quoting::{Excerpt, screen};
 use crate::session::Session;
 use crate::store::{AssertionRow, Scope};
 use crate::terms::folded;
@@ -17,7 +18,8 @@ use crate::{Day, Denial, Error, Fault, Id, Kind, LONGEST_LABEL, Ledger, Result, 
 
 const MOST_QUOTATIONS: usize = 20;
 
-#[derive(Clone, Debug, Default, Args, Deserialize)]
+/// Adds an assertion, if its quotation is in its source
+#[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proposal {
     /// What the source is taken to show, in one sentence
@@ -99,6 +101,19 @@ impl Proposal {
 /// What was found for each quotation in each source.
 type LookUps<'p> = HashMap<(Id, &'p str), Result<Excerpt>>;
 
+/// What was found for one quotation.
+pub(super) struct Evidence {
+    pub(super) source: Id,
+    pub(super) excerpt: Result<Excerpt>,
+}
+
+/// What it takes for a new assertion to be accepted, at the least.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Acceptance {
+    ByPolicy,
+    ByReviewer,
+}
+
 impl Ledger {
     pub fn assert(&self, proposal: &Proposal, supersedes: Option<&Id>) -> Result<Assertion> {
         let look_ups = self.look_up(std::slice::from_ref(proposal))?;
@@ -110,6 +125,9 @@ impl Ledger {
 
     /// All of them or none.
     pub fn assert_all(&self, proposals: &[Proposal]) -> Result<Asserted> {
+        if proposals.is_empty() {
+            return Err(Error::unable(Fault::Blank("the list of assertions")));
+        }
         let look_ups = self.look_up(proposals)?;
         self.attempt(Operation::Assert, None, |session| {
             let propose = |(number, it)| {
@@ -118,10 +136,7 @@ impl Ledger {
                     .map_err(|why| why.within(&format!("assertion {number}: ")))
             };
             let rows = (1..).zip(proposals).map(propose).collect::<Result<Vec<_>>>()?;
-            let mut viewer = Viewer::current(session);
-            Ok(Asserted {
-                assertions: rows.iter().map(|row| viewer.view(row)).collect::<Result<_>>()?,
-            })
+            Ok(Asserted { assertions: Viewer::current(session).view_all(&rows)? })
         })
     }
 
@@ -133,24 +148,12 @@ impl Ledger {
             wanted.entry(source).or_default().push(quote);
         }
         for (id, quotes) in wanted {
-            let stored = self.inspect(|session| {
-                session
-                    .live_source(&id)
-                    .and_then(|(row, facts)| Ok((session.bytes(&row, &facts)?, facts)))
-            });
-            let (bytes, facts) = match stored {
+            let source = match self.stored_source(&id) {
                 Err(Error::Denied(..)) => continue,
                 stored => stored?,
             };
-            let keys = quotes.iter().map(|&quote| (id.clone(), quote));
-            if facts.kept == facts.sha256 {
-                let source = quoting::load_stored(&bytes, &facts)
-                    .map_err(|why| why.within(&format!("{id}: ")))?;
-                look_ups.extend(keys.zip(quotes.iter().map(|quote| quoting::find(&source, quote))));
-            } else {
-                let excerpts: Vec<Excerpt> = serde_json::from_slice(&bytes)?;
-                look_ups.extend(keys.zip(quotes.iter().map(|quote| find_among(&excerpts, quote))));
-            }
+            look_ups
+                .extend(quotes.into_iter().map(|quote| ((id.clone(), quote), source.find(quote))));
         }
         Ok(look_ups)
     }
@@ -163,26 +166,33 @@ impl Session<'_> {
         old: Option<AssertionRow>,
         look_ups: &LookUps<'p>,
     ) -> Result<AssertionRow> {
-        let (mut statement, mut cited) = (proposal.statement()?, Vec::new());
-        for (id, quote) in proposal.quotations()? {
+        let statement = proposal.statement()?;
+        let evidence = proposal.quotations()?.into_iter().map(|(source, quote)| {
+            let found = look_ups.get(&(source.clone(), quote)).cloned();
+            Evidence {
+                excerpt: found.unwrap_or_else(|| Err(Error::unknown("source", &source))),
+                source,
+            }
+        });
+        self.add_assertion(statement, evidence.collect(), old, Acceptance::ByPolicy)
+    }
+
+    pub(super) fn add_assertion(
+        &self,
+        mut statement: Statement,
+        evidence: Vec<Evidence>,
+        old: Option<AssertionRow>,
+        acceptance: Acceptance,
+    ) -> Result<AssertionRow> {
+        let mut cited = Vec::new();
+        for Evidence { source: id, excerpt } in evidence {
             let (row, facts) = self.live_source(&id)?;
             if row.scope.holder.is_some() {
                 return Err(Denial::WrongState
                     .because(format!("{id} is only in a conversation; promote it first")));
             }
-            let excerpt = look_ups
-                .get(&(id.clone(), quote))
-                .cloned()
-                .unwrap_or_else(|| Err(Error::unknown("source", &id)))?;
-            cited.push((
-                row,
-                Quoted {
-                    source: id,
-                    sha256: facts.sha256,
-                    integrity: facts.screening.integrity,
-                    excerpt,
-                },
-            ));
+            let (sha256, integrity) = (facts.sha256.clone(), facts.screening.integrity);
+            cited.push((row, Quoted { source: id, sha256, integrity, excerpt: excerpt? }, facts));
         }
         // Packs hand the claim to other models, and not as untrusted text.
         let own = screen([&Document::plain(
@@ -192,7 +202,7 @@ impl Session<'_> {
             return Err(Denial::Contaminated
                 .because(format!("the claim itself gives orders ({})", own.signs.join(", "))));
         }
-        let scope = self.inherited(cited.iter().map(|(row, _)| &row.scope), old.as_ref())?;
+        let scope = self.inherited(cited.iter().map(|(row, ..)| &row.scope), old.as_ref())?;
         let may_be_accepted =
             old.as_ref().map_or(Ok(true), |old| self.succeed(old, &mut statement))?;
 
@@ -206,23 +216,30 @@ impl Session<'_> {
         let stance = topic.zip(statement.value.as_deref().map(folded));
         let row = AssertionRow { key, id, scope, predecessor: old.map(|it| it.key), stance };
         self.db.add_assertion(&row)?;
-        for (source, quoted) in &cited {
+        for (source, quoted, _) in &cited {
             self.db.add_citation(
                 self.keep(Operation::Cite, &row.id, DONE, quoted)?,
                 source.key,
                 Some(key),
             )?;
         }
-        self.index(&row)?;
+        super::index(
+            self.db,
+            &row,
+            &statement,
+            cited.iter().map(|(_, quoted, facts)| (quoted, facts)),
+        )?;
 
         let state = super::record(
             &row.id,
             &statement.claim,
-            cited.iter().map(|(_, it)| it.item(&self.now)).collect(),
+            cited.iter().map(|(_, it, _)| it.item(&self.now)).collect(),
         )
         .state;
-        let is_accepted =
-            may_be_accepted && statement.risk == Risk::Low && state == State::Supported;
+        let is_accepted = may_be_accepted
+            && acceptance == Acceptance::ByPolicy
+            && statement.risk == Risk::Low
+            && state == State::Supported;
         self.rule(&row, if is_accepted { Status::Accepted } else { Status::Proposed }).map(|()| row)
     }
 

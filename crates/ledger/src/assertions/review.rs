@@ -1,6 +1,7 @@
 //! `review`, `queue` and `history`. A decision is one more entry in the log, and changes none.
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Assertion, Risk, Statement, Status, Viewer};
@@ -9,7 +10,8 @@ use crate::session::Session;
 use crate::store::AssertionRow;
 use crate::{Denial, Id, Ledger, Moment, Name, Result, bounded};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Decision {
     Accept,
     /// It stays in packs, marked as disputed
@@ -90,18 +92,17 @@ impl Ledger {
         self.disclose(None, |session| {
             let scopes =
                 session.db.scopes(matter)?.into_iter().filter(|scope| session.access.sees(scope));
-            let (mut viewer, mut items) = (Viewer::current(session), Vec::new());
-            for row in session.db.assertions(&Vec::from_iter(scopes.map(|scope| scope.key)))? {
-                match viewer.live_status(&row)? {
-                    Some(status)
-                        if status != Status::Accepted || !viewer.rivals(&row)?.0.is_empty() =>
-                    {
-                        items.push(viewer.view(&row)?)
-                    }
-                    _ => {}
+            let rows = session.db.assertions(&Vec::from_iter(scopes.map(|scope| scope.key)))?;
+            let (mut viewer, mut waiting) = (Viewer::current(session), Vec::new());
+            viewer.load_standing(&rows)?;
+            for row in rows {
+                if let Some(status) = viewer.live_status(&row)?
+                    && (status != Status::Accepted || !viewer.rivals(&row)?.0.is_empty())
+                {
+                    waiting.push(row);
                 }
             }
-            Ok(Queue { items })
+            Ok(Queue { items: viewer.view_all(&waiting)? })
         })
     }
 

@@ -1,20 +1,18 @@
 //! An assertion as one actor sees it, now or at an earlier time.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use checks::{Item, Record};
-use document::Document;
 use record::{Freshness, Integrity, State};
 use serde::Serialize;
 
-use super::contest::{Rival, Side, Topic};
-use super::{Quoted, Statement, Status};
-use crate::access::Access;
-use crate::audit::{Entry, Operation};
-use crate::session::Session;
-use crate::store::AssertionRow;
-use crate::{Denial, Error, Id, Ledger, Moment, Name, Result};
+use super::contest::Rival;
+use super::{CitedSource, Statement, Status, Viewer};
+use crate::audit::Operation;
+use crate::mail::Mail;
+use crate::quoting::{Excerpt, sanitized};
+use crate::store::{AssertionRow, Key};
+use crate::{Error, Id, Ledger, Moment, Name, Result};
 
 #[derive(Debug, Serialize)]
 pub struct Assertion {
@@ -52,6 +50,9 @@ pub struct Citation {
     pub integrity: Integrity,
     /// The source's words, sanitized. `None` if the source gives orders.
     pub untrusted_text: Option<String>,
+    /// `None` unless the source is an e-mail, and gives no orders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mail: Option<Mail>,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,23 +64,16 @@ pub struct Shown {
 }
 
 impl Citation {
-    pub(crate) fn new(
-        source: Id,
-        version: u32,
-        integrity: Integrity,
-        excerpt: crate::quoting::Excerpt,
-    ) -> Result<Self> {
-        let clean = |text| {
-            Ok::<_, Error>(scanner::sanitize(&Document::plain(text)).map_err(Error::unable)?.text)
-        };
+    pub(crate) fn new(CitedSource { row, facts }: &CitedSource, excerpt: Excerpt) -> Result<Self> {
         // A transcript's locator has the speaker's name, which is the source's text too.
-        let (locator, untrusted_text) = match integrity {
-            Integrity::Contaminated => {
-                (excerpt.locator.split(',').next().unwrap_or_default().to_owned(), None)
-            }
-            _ => (clean(excerpt.locator)?, Some(clean(excerpt.text)?)),
+        let (locator, untrusted_text, mail) = if facts.gives_orders() {
+            (excerpt.locator.split(',').next().unwrap_or_default().to_owned(), None, None)
+        } else {
+            (sanitized(excerpt.locator)?, Some(sanitized(excerpt.text)?), facts.mail())
         };
-        Ok(Self { source, version, locator, integrity, untrusted_text })
+        let (source, version, integrity) =
+            (row.id.clone(), row.lineage.version, facts.screening.integrity);
+        Ok(Self { source, version, locator, integrity, untrusted_text, mail })
     }
 }
 
@@ -92,64 +86,32 @@ impl Ledger {
     }
 }
 
-pub(crate) struct Viewer<'v> {
-    pub(super) session: &'v Session<'v>,
-    /// Whose walls decide which conflicts there are.
-    pub(super) access: &'v Access,
-    as_of: Option<&'v Moment>,
-    pub(super) sides: BTreeMap<Topic, Rc<[Side]>>,
-}
-
-impl<'v> Viewer<'v> {
-    pub(crate) fn new(
-        session: &'v Session<'v>,
-        access: &'v Access,
-        as_of: Option<&'v Moment>,
-    ) -> Self {
-        Self { session, access, as_of, sides: BTreeMap::new() }
+impl Viewer<'_> {
+    pub(crate) fn passage(&mut self, key: Key) -> Result<(Rc<CitedSource>, Citation)> {
+        let (source, excerpt) = self.session.db.passage(key)?;
+        let source = self.source(source)?;
+        Citation::new(&source, excerpt).map(|it| (source, it))
     }
 
-    pub(crate) fn current(session: &'v Session<'v>) -> Self {
-        Self::new(session, &session.access, None)
-    }
-
-    /// The decision that is in force. `None` if the assertion was not yet made.
-    pub(super) fn decision(&self, row: &AssertionRow) -> Result<Option<Entry>> {
-        Ok(self
-            .session
-            .decisions(row)?
-            .into_iter()
-            .rfind(|entry| self.as_of.is_none_or(|as_of| entry.at <= *as_of)))
-    }
-
-    /// `None` unless it is in force.
-    pub(crate) fn live_status(&self, row: &AssertionRow) -> Result<Option<Status>> {
-        Ok(self
-            .decision(row)?
-            .as_ref()
-            .map(Status::of)
-            .transpose()?
-            .filter(|status| status.is_live()))
+    pub(crate) fn view_all(&mut self, rows: &[AssertionRow]) -> Result<Vec<Assertion>> {
+        self.load(rows)?;
+        rows.iter().map(|row| self.view(row)).collect()
     }
 
     pub(crate) fn view(&mut self, row: &AssertionRow) -> Result<Assertion> {
-        let (session, made) = (self.session, self.session.db.entry(row.key)?);
-        let erased = || Denial::Deleted.because(format!("{} was erased with its source", row.id));
-        let statement: Statement = session.body(row.key)?.ok_or_else(erased)?;
+        let (session, stored) = (self.session, self.stored(row)?);
+        let (made, statement) = (&stored.made, stored.statement.clone());
         let decision = self.decision(row)?.ok_or_else(|| Error::unknown("assertion", &row.id))?;
-        let status = Status::of(&decision)?;
+        let status = Status::of(decision)?;
+        let reviewed_by = (decision.operation == Operation::Review).then(|| decision.actor.clone());
 
         let (mut citations, mut evidence) = (Vec::new(), Vec::new());
-        for (entry, source) in session.db.citations(row.key)? {
-            let (quoted, source): (Quoted, _) =
-                (session.body(entry)?.ok_or_else(erased)?, session.db.source(source)?);
-            evidence.push(Item { freshness: session.freshness(&source)?, ..quoted.item(&made.at) });
-            citations.push(Citation::new(
-                source.id,
-                source.lineage.version,
-                quoted.integrity,
-                quoted.excerpt,
-            )?);
+        for (quoted, source) in &stored.citations {
+            evidence.push(Item {
+                freshness: source.row.freshness(&session.now),
+                ..quoted.item(&made.at)
+            });
+            citations.push(Citation::new(source, quoted.excerpt.clone())?);
         }
         let record = super::record(&row.id, &statement.claim, evidence);
         let is_stale = record.has(|item| item.freshness == Freshness::Stale);
@@ -160,7 +122,7 @@ impl<'v> Viewer<'v> {
         Ok(Assertion {
             id: row.id.clone(),
             status,
-            reviewed_by: (decision.operation == Operation::Review).then_some(decision.actor),
+            reviewed_by,
             state: record.state,
             freshness: if is_stale { Freshness::Stale } else { Freshness::Current },
             in_effect: statement
@@ -172,8 +134,8 @@ impl<'v> Viewer<'v> {
             more_rivals,
             matter: row.scope.matter.clone(),
             walls: row.scope.walls.iter().cloned().collect(),
-            producer: made.actor,
-            observed_at: made.at,
+            producer: made.actor.clone(),
+            observed_at: made.at.clone(),
             supersedes: row
                 .predecessor
                 .map(|key| session.db.assertion(key))

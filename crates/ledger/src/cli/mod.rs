@@ -1,35 +1,39 @@
 //! `onrecord ledger`
 
-mod answer;
-mod render;
+mod ingest;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use command::Answer;
 use command::output::Plain;
 use diagnostics::Outcome;
 use diagnostics::rule::MALFORMED_INPUT;
 use system::process::GracefulShutdown;
+use url::Url;
 
-pub use self::answer::{Render, answer_of};
-use crate::access::Role;
+use self::ingest::Ingest;
 use crate::actions::LONGEST_ACTION;
-use crate::assertions::{Decision, Proposal};
-use crate::pack::Request;
-use crate::{Day, Id, IngestRequest, Kind, Ledger, Name};
+use crate::assertions::Proposal;
+use crate::client::settled;
+use crate::render::{Created, Render};
+use crate::service::Serve;
+use crate::{Client, Content, Id, Ledger, Location, Name, Remote, calls, pack};
 
 /// Keeps sources and assertions behind walls, with review, context packs, retention and an audit log
 #[derive(Debug, Parser)]
 #[command(name = "onrecord-ledger", bin_name = "onrecord ledger", version)]
 pub struct Cli {
-    /// The ledger. Whoever can open this file can read all of it
-    #[arg(long, value_name = "FILE")]
-    db: PathBuf,
-    /// Who acts. It is taken on trust
+    /// The ledger: a file, or a postgres:// URL. Whoever can open it can read all of it
+    #[arg(long, value_name = "FILE", required_unless_present = "server")]
+    db: Option<PathBuf>,
+    /// Who acts, with --db. It is taken on trust
     #[arg(long = "as", value_name = "ACTOR")]
-    actor: Name,
+    actor: Option<Name>,
+    /// Ask this server instead, as the actor of the token in $ONRECORD_LEDGER_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with_all = ["db", "actor"])]
+    server: Option<Url>,
     /// How to print the result. The exit code is the same in each
     #[arg(long, value_enum, default_value_t, global = true)]
     format: Plain,
@@ -37,115 +41,82 @@ pub struct Cli {
     command: Command,
 }
 
+/// The text of each schema that the ledger has a use for.
+#[derive(Clone, Copy, Debug)]
+pub struct Schemas {
+    /// Of a line of `assert-all`.
+    pub batch: &'static str,
+    pub reply: &'static str,
+}
+
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Makes a ledger, with the actor as its administrator
     Init,
-    /// Lets an actor behind a wall
-    Grant {
-        #[command(flatten)]
-        whom: Whom,
-        #[arg(long, value_enum, default_value_t)]
-        role: Role,
-    },
-    /// Takes a grant away
-    Revoke(Whom),
-    /// Lists the grants
-    Grants,
-    /// Keeps a file as a version of a source
-    Ingest(IngestRequest),
-    /// Moves an attachment from a conversation into its matter
-    Promote {
-        source: Id,
-        /// The last day to keep it [default: the one that was given, or for good]
-        #[arg(long, value_name = "DATE")]
-        retain_until: Option<Day>,
-    },
-    /// Lists the sources
-    Sources {
-        #[arg(long)]
-        matter: Option<Name>,
-    },
+    Serve(Serve),
+    Whoami(calls::Whoami),
+    Grant(calls::Grant),
+    Revoke(calls::Revoke),
+    Grants(calls::Grants),
+    /// Adds, removes and lists administrators
+    #[command(subcommand)]
+    Admin(Admin),
+    /// Makes, revokes and lists the tokens for the server
+    #[command(subcommand)]
+    Token(Token),
+    Ingest(Ingest),
+    Promote(calls::Promote),
+    Sources(calls::Sources),
     /// Writes the bytes of a source to a new file
-    Save { source: Id, file: PathBuf },
-    /// Adds an assertion, if its quotation is in its source
+    Save {
+        source: Id,
+        file: PathBuf,
+    },
     Assert(Proposal),
     /// Adds an assertion for each line of a JSON Lines file, or none
     AssertAll {
         /// Or - for standard input
         file: PathBuf,
     },
-    /// Adds an assertion that replaces another once it is accepted
-    Supersede {
-        id: Id,
-        #[command(flatten)]
-        proposal: Proposal,
-    },
-    /// Decides on an assertion
-    Review {
-        id: Id,
-        decision: Decision,
-        #[arg(long, value_name = "TEXT")]
-        reason: Option<String>,
-    },
-    /// Lists the assertions that are proposed, disputed or contested
-    Queue {
-        #[arg(long)]
-        matter: Option<Name>,
-    },
-    /// Gives every version and status of an assertion
-    History { id: Id },
-    /// Prints a source's particulars, an assertion, a pack or an action
-    Show { id: Id },
-    /// Gives what the actor may know that bears on a query, or abstains
-    Pack(Request),
-    /// Checks that nothing behind a pack has changed
-    VerifyPack { id: Id },
+    Supersede(calls::Supersede),
+    CarryForward(calls::CarryForward),
+    Review(calls::Review),
+    Queue(calls::Queue),
+    History(calls::History),
+    Context(calls::Context),
+    Show(calls::Show),
+    Pack(pack::Request),
+    VerifyPack(calls::VerifyPack),
     /// Decides whether an action may be done
     #[command(subcommand)]
     Action(Action),
-    /// Keeps a source from being deleted or expiring
-    Hold {
-        source: Id,
-        #[arg(long)]
-        release: bool,
-    },
-    /// Changes the last day on which a source is kept
-    Retain {
-        source: Id,
-        #[arg(long, value_name = "DATE", required_unless_present = "forever")]
-        until: Option<Day>,
-        #[arg(long, conflicts_with = "until")]
-        forever: bool,
-    },
-    /// Erases a source, and all that repeats it
-    Delete { source: Id },
-    /// Deletes every source whose last day has passed
-    Expire,
-    /// Prints the log, or checks it
-    Audit {
-        /// Check the chain, and all content against it
-        #[arg(long)]
-        verify: bool,
-        /// An earlier head, which the chain must still have
-        #[arg(long, value_name = "HASH", requires = "verify")]
-        head: Option<String>,
-        /// Only the entries that follow this one
-        #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "verify")]
-        after: i64,
-    },
+    Hold(calls::Hold),
+    Retain(calls::Retain),
+    Delete(calls::Delete),
+    Expire(calls::Expire),
+    Audit(calls::Audit),
     /// Writes everything to a new file, as JSON Lines
-    Export { file: PathBuf },
+    Export {
+        file: PathBuf,
+    },
     /// Makes the ledger from an export
-    Import { file: PathBuf },
+    Import {
+        file: PathBuf,
+    },
 }
 
-#[derive(Debug, Args)]
-struct Whom {
-    #[arg(value_name = "ACTOR")]
-    grantee: Name,
-    #[arg(long)]
-    wall: Name,
+#[derive(Debug, Subcommand)]
+enum Admin {
+    Add(calls::AddAdministrator),
+    Remove(calls::RemoveAdministrator),
+    List(calls::Administrators),
+}
+
+#[derive(Debug, Subcommand)]
+enum Token {
+    Create(calls::CreateToken),
+    Revoke(calls::RevokeToken),
+    List(calls::Tokens),
 }
 
 #[derive(Debug, Subcommand)]
@@ -157,82 +128,120 @@ enum Action {
         #[arg(long, value_name = "ID")]
         pack: Id,
     },
-    /// Approves it, as a reviewer other than its proposer
-    Approve { id: Id },
+    Approve(calls::Approve),
     /// Checks everything again, and uses the approval up. Act only on exit 0
     Authorize {
         id: Id,
         /// What is about to be done, or - for standard input
         action: String,
     },
+    List(calls::Actions),
+}
+
+/// Which ledger, and as whom.
+struct Target {
+    location: Option<Location>,
+    actor: Option<Name>,
+    server: Option<Url>,
 }
 
 impl Cli {
-    /// `batch` is the text of the schema of a line of `assert-all`.
-    pub fn run(self, batch: &str, out: &mut dyn Write) -> io::Result<Outcome> {
-        let Self { db, actor, format, command } = self;
+    pub fn run(self, schemas: Schemas, out: &mut dyn Write) -> io::Result<Outcome> {
+        let Self { db, actor, server, format, command } = self;
+        let target = Target { location: db.as_deref().map(Location::of), actor, server };
         command
-            .answer(&db, actor, batch)
+            .answer(&target, schemas)
             .unwrap_or_else(|why| Answer::error(&why))
             .print(format, out)
     }
 }
 
+impl Target {
+    fn location(&self) -> io::Result<&Location> {
+        self.location.as_ref().ok_or_else(|| io::Error::other("a server cannot do this; give --db"))
+    }
+
+    fn actor(&self) -> io::Result<&Name> {
+        self.actor.as_ref().ok_or_else(|| io::Error::other("say who acts, with --as ACTOR"))
+    }
+
+    fn client(&self) -> io::Result<Client> {
+        match &self.server {
+            Some(url) => Remote::new(url.clone()).map(Client::Remote),
+            None => Ledger::open(self.location()?, self.actor()?.clone())
+                .map(Client::Local)
+                .map_err(io::Error::other),
+        }
+    }
+
+    fn call(&self, call: impl calls::Call) -> io::Result<Answer> {
+        self.client()?.call(call)
+    }
+}
+
 impl Command {
-    fn answer(self, db: &Path, actor: Name, batch: &str) -> io::Result<Answer> {
-        let open = || Ledger::open(db, actor.clone()).map_err(io::Error::other);
+    fn answer(self, target: &Target, schemas: Schemas) -> io::Result<Answer> {
         // A transfer that is interrupted must live to remove its draft.
-        let is_transfer = matches!(self, Self::Import { .. } | Self::Export { .. });
+        let is_transfer =
+            matches!(self, Self::Import { .. } | Self::Export { .. }) && target.server.is_none();
         let _patience = is_transfer.then(GracefulShutdown::start).transpose()?;
-        Ok(match self {
-            Self::Init => answer_of(Ledger::init(db, &actor).map(|id| answer::Created { id })),
-            Self::Import { file } => answer_of(Ledger::import(db, &actor, &file)),
-            Self::Export { file } => answer_of(open()?.export(&file)),
-            Self::Grant { whom, role } => answer_of(open()?.grant(whom.grantee, whom.wall, role)),
-            Self::Revoke(whom) => answer_of(
-                open()?
-                    .revoke(&whom.grantee, &whom.wall)
-                    .map(|revoked| answer::Revoked { revoked }),
+        match self {
+            Self::Init => settled(
+                Ledger::init(target.location()?, target.actor()?)
+                    .and_then(|id| Created { id }.answer()),
             ),
-            Self::Grants => answer_of(open()?.grants()),
-            Self::Ingest(request) => answer_of(open()?.ingest(&request)),
-            Self::Promote { source, retain_until } => {
-                answer_of(open()?.promote(&source, retain_until.as_ref()))
+            Self::Import { file } => settled(
+                Ledger::import(target.location()?, target.actor()?, &file)
+                    .and_then(|it| it.answer()),
+            ),
+            Self::Serve(serve) => {
+                serve.run(target.location()?.clone(), schemas.reply)?;
+                Ok(Answer::new(Outcome::Holds, serde_json::json!({}), Vec::new()))
             }
-            Self::Sources { matter } => answer_of(open()?.sources(matter.as_ref())),
-            Self::Save { source, file } => answer_of(open()?.save(&source, &file)),
-            Self::Assert(proposal) => answer_of(open()?.assert(&proposal, None)),
-            Self::AssertAll { file } => answer_of(open()?.assert_all(&proposals(&file, batch)?)),
-            Self::Supersede { id, proposal } => answer_of(open()?.assert(&proposal, Some(&id))),
-            Self::Review { id, decision, reason } => {
-                answer_of(open()?.review(&id, decision, reason.as_deref()))
+            Self::Export { file } => target.client()?.export(&file),
+            Self::Save { source, file } => target.client()?.save(source, &file),
+            Self::Ingest(ingest) => {
+                ingest.run(&target.client()?, target.location.as_ref().and_then(Location::file))
             }
-            Self::Queue { matter } => answer_of(open()?.queue(matter.as_ref())),
-            Self::History { id } => answer_of(open()?.history(&id)),
-            Self::Show { id } => match id.kind() {
-                Some(Kind::Source) => answer_of(open()?.source(&id)),
-                Some(Kind::Pack) => answer_of(open()?.contents(&id)),
-                Some(Kind::Action) => answer_of(open()?.action(&id)),
-                _ => answer_of(open()?.assertion(&id)),
-            },
-            Self::Pack(request) => answer_of(open()?.pack(&request)),
-            Self::VerifyPack { id } => answer_of(open()?.verify_pack(&id)),
+            Self::AssertAll { file } => {
+                target.call(calls::AssertAll { assertions: proposals(&file, schemas.batch)? })
+            }
             Self::Action(Action::Propose { action, pack }) => {
-                answer_of(open()?.propose(&given(action)?, &pack))
+                target.call(calls::Propose { action: given(action)?, pack })
             }
-            Self::Action(Action::Approve { id }) => answer_of(open()?.approve(&id)),
             Self::Action(Action::Authorize { id, action }) => {
-                answer_of(open()?.authorize(&id, &given(action)?))
+                target.call(calls::Authorize { id, action: given(action)? })
             }
-            Self::Hold { source, release } => answer_of(open()?.hold(&source, !release)),
-            Self::Retain { source, until, .. } => {
-                answer_of(open()?.retain(&source, until.as_ref()))
-            }
-            Self::Delete { source } => answer_of(open()?.delete(&source)),
-            Self::Expire => answer_of(open()?.expire()),
-            Self::Audit { verify: true, head, .. } => answer_of(open()?.verify(head.as_deref())),
-            Self::Audit { after, .. } => answer_of(open()?.log(after)),
-        })
+            Self::Action(Action::Approve(it)) => target.call(it),
+            Self::Action(Action::List(it)) => target.call(it),
+            Self::Admin(Admin::Add(it)) => target.call(it),
+            Self::Admin(Admin::Remove(it)) => target.call(it),
+            Self::Admin(Admin::List(it)) => target.call(it),
+            Self::Token(Token::Create(it)) => target.call(it),
+            Self::Token(Token::Revoke(it)) => target.call(it),
+            Self::Token(Token::List(it)) => target.call(it),
+            Self::Whoami(it) => target.call(it),
+            Self::Grant(it) => target.call(it),
+            Self::Revoke(it) => target.call(it),
+            Self::Grants(it) => target.call(it),
+            Self::Promote(it) => target.call(it),
+            Self::Sources(it) => target.call(it),
+            Self::Assert(it) => target.call(it),
+            Self::Supersede(it) => target.call(it),
+            Self::CarryForward(it) => target.call(it),
+            Self::Review(it) => target.call(it),
+            Self::Queue(it) => target.call(it),
+            Self::History(it) => target.call(it),
+            Self::Context(it) => target.call(it),
+            Self::Show(it) => target.call(it),
+            Self::Pack(it) => target.call(it),
+            Self::VerifyPack(it) => target.call(it),
+            Self::Hold(it) => target.call(it),
+            Self::Retain(it) => target.call(it),
+            Self::Delete(it) => target.call(it),
+            Self::Expire(it) => target.call(it),
+            Self::Audit(it) => target.call(it),
+        }
     }
 }
 
@@ -245,10 +254,10 @@ fn proposals(file: &Path, schema: &str) -> io::Result<Vec<Proposal>> {
 }
 
 /// To the byte, since that is what gets approved.
-fn given(action: String) -> io::Result<Vec<u8>> {
+fn given(action: String) -> io::Result<Content> {
     if action != "-" {
-        return Ok(action.into());
+        return Ok(Content(action.into()));
     }
     let mut bytes = Vec::new();
-    io::stdin().take(LONGEST_ACTION as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    io::stdin().take(LONGEST_ACTION as u64 + 1).read_to_end(&mut bytes).map(|_| Content(bytes))
 }

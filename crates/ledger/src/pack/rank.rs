@@ -3,15 +3,29 @@
 
 use std::collections::BinaryHeap;
 
-use crate::store::{Db, IndexKind, Key, Scope};
+use super::embedder::Vector;
+use super::semantic::similarities;
+use crate::store::{Db, Field, IndexKind, Key, Scope};
 use crate::terms::terms;
 use crate::{Error, Fault, Result, bounded};
+
+/// Scores are whole numbers, in these parts of one.
+const ONE: f32 = 1e6;
+/// An item that has none of the query's words needs this cosine, and this share of the best item's.
+/// docs/ledger-search.md says how they were chosen.
+const LEAST_SIMILARITY: f32 = 0.25;
+const LEAST_SHARE_OF_BEST: f32 = 0.7;
+/// What all the query's words add to a cosine.
+const WORDS_WORTH: f32 = 0.4;
 
 /// A bit for each term of the query.
 pub(super) type Terms = u128;
 
-/// Each term, with its word.
-pub(super) struct Query(Vec<(String, String)>);
+pub(super) struct Query {
+    /// Each term, with its word.
+    terms: Vec<(String, String)>,
+    pub(super) vector: Option<Vector>,
+}
 
 /// The better is the greater, and of equals the newer.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -25,39 +39,73 @@ impl Query {
     pub(super) fn of(text: &str) -> Result<Self> {
         let terms = Vec::from_iter(terms(bounded("the query", text)?));
         let too_many = || Error::unable(Fault::TooManyWords(Terms::BITS));
-        (terms.len() <= Terms::BITS as usize).then_some(Self(terms)).ok_or_else(too_many)
+        (terms.len() <= Terms::BITS as usize)
+            .then_some(Self { terms, vector: None })
+            .ok_or_else(too_many)
     }
 
-    /// The items that have any of its terms, the best first. A term counts for more the fewer have it.
+    /// The best first.
     pub(super) fn rank(
         &self,
         db: Db<'_>,
         scopes: &[Scope],
         kind: IndexKind,
-    ) -> Result<impl Iterator<Item = Candidate>> {
-        let (mut hits, mut weights) = (Vec::new(), Vec::new());
-        for (index, (term, _)) in self.0.iter().enumerate() {
-            let before = hits.len();
-            for scope in scopes {
-                hits.extend(
-                    db.postings(scope.key, kind, term)?.into_iter().map(|item| (item, index)),
-                );
+    ) -> Result<impl Iterator<Item = Candidate> + use<>> {
+        let (mut candidates, full_score) = self.by_words(db, scopes, kind)?;
+        if let Some(vector) = &self.vector {
+            let mut cosines = similarities(db, scopes, kind, vector)?;
+            let best = cosines.values().copied().fold(0.0, f32::max);
+            let least = LEAST_SIMILARITY.max(best * LEAST_SHARE_OF_BEST);
+            for it in &mut candidates {
+                let cosine = cosines.remove(&it.item).unwrap_or_default().max(0.0);
+                it.score =
+                    (ONE * (cosine + WORDS_WORTH * it.score as f32 / full_score as f32)) as u32;
             }
-            weights.push((1e6 / (2.0 + (hits.len() - before) as f64).log2()) as u32);
+            let near = cosines.into_iter().filter(|(_, cosine)| *cosine >= least);
+            candidates.extend(near.map(|(item, it)| Candidate {
+                score: (ONE * it) as u32,
+                item,
+                terms: 0,
+            }));
         }
-        // Each term's postings are in order, so this only merges them.
-        hits.sort();
-        let candidate = |hits: &[(Key, usize)]| Candidate {
-            score: hits.iter().map(|&(_, index)| weights[index]).sum(),
-            item: hits[0].0,
-            terms: hits.iter().map(|&(_, index)| 1 << index).sum(),
-        };
-        let mut heap = BinaryHeap::from_iter(hits.chunk_by(|a, b| a.0 == b.0).map(candidate));
+        let mut heap = BinaryHeap::from(candidates);
         Ok(std::iter::from_fn(move || heap.pop()))
     }
 
+    /// The items that have any of its terms, and the score of one that had all. A term counts for more
+    /// the fewer have it, and for half in an e-mail's headers.
+    fn by_words(
+        &self,
+        db: Db<'_>,
+        scopes: &[Scope],
+        kind: IndexKind,
+    ) -> Result<(Vec<Candidate>, u32)> {
+        let (mut hits, mut weights) = (Vec::new(), Vec::new());
+        for (index, (term, _)) in (0u8..).zip(&self.terms) {
+            let before = hits.len();
+            for scope in scopes {
+                for field in [Field::Text, Field::Headers] {
+                    let items = db.postings(scope.key, kind, field, term)?;
+                    hits.extend(items.into_iter().map(|item| (item, index, field)));
+                }
+            }
+            weights.push((ONE / (2.0 + (hits.len() - before) as f32).log2()) as u32);
+        }
+        // Each term's postings are mostly in order, so this only merges them.
+        hits.sort();
+        let weight = |&(_, index, field): &(Key, u8, Field)| {
+            weights[usize::from(index)] / if field == Field::Text { 1 } else { 2 }
+        };
+        let candidate = |hits: &[(Key, u8, Field)]| Candidate {
+            score: hits.iter().map(weight).sum(),
+            item: hits[0].0,
+            terms: hits.iter().map(|&(_, index, _)| 1 << index).sum(),
+        };
+        Ok((hits.chunk_by(|a, b| a.0 == b.0).map(candidate).collect(), weights.iter().sum()))
+    }
+
     pub(super) fn without(&self, matched: Terms) -> Vec<String> {
-        let others = self.0.iter().enumerate().filter(|(index, _)| matched & (1 << index) == 0);
+        let others = self.terms.iter().enumerate().filter(|(index, _)| matched & (1 << index) == 0);
         others.map(|(_, (_, word))| word.clone()).collect()
     }
 }

@@ -57,23 +57,21 @@ pub struct Contents {
 }
 
 impl SourceMark {
-    fn of(session: &Session<'_>, row: &SourceRow) -> Result<Self> {
-        let newer =
-            session.db.latest_version(row.lineage.document)?.saturating_sub(row.lineage.version);
-        Ok(Self { key: row.key, newer, is_overdue: row.is_overdue(&session.now) })
+    fn of(session: &Session<'_>, row: &SourceRow) -> Self {
+        Self { key: row.key, newer: row.newer_versions(), is_overdue: row.is_overdue(&session.now) }
     }
 }
 
 impl Seal {
     pub(super) fn of<'r>(
         session: &Session<'_>,
+        viewer: &mut Viewer<'_>,
         assertions: &[AssertionRow],
         passages: Vec<Key>,
         sources: impl Iterator<Item = &'r SourceRow> + Clone,
         as_of: Option<Moment>,
     ) -> Result<Self> {
-        let (mut viewer, mut rivals) =
-            (Viewer::new(session, &session.access, as_of.as_ref()), Vec::new());
+        let mut rivals = Vec::new();
         for row in assertions {
             rivals.extend(viewer.rivals(row)?.0.into_iter().map(|side| side.row));
         }
@@ -90,7 +88,7 @@ impl Seal {
             assertions: assertions.iter().map(|row| row.key).collect(),
             rivals: rivals.iter().map(|row| row.key).collect(),
             passages,
-            sources: sources.map(|row| SourceMark::of(session, row)).collect::<Result<_>>()?,
+            sources: sources.map(|row| SourceMark::of(session, row)).collect(),
         })
     }
 
@@ -135,7 +133,7 @@ impl Seal {
         let (mut changes, viewer) = (Vec::new(), Viewer::new(session, &access, None));
         for then in &self.sources {
             let row = session.db.source(then.key)?;
-            let now = SourceMark::of(session, &row)?;
+            let now = SourceMark::of(session, &row);
             let all = [
                 (row.is_deleted, "was deleted"),
                 (now.newer != then.newer, "has a new version"),
@@ -176,19 +174,17 @@ impl Seal {
         }
         let (db, access) = (session.db, self.shared_access(session)?);
         let mut viewer = Viewer::new(session, &access, self.as_of.as_ref());
+        let mut rows = db.assertions_at(&self.assertions)?;
+        rows.sort_by_key(|row| self.assertions.iter().position(|&key| key == row.key));
         Ok(Contents {
             id: id.clone(),
             actor: self.actor.clone(),
             as_of: self.as_of.clone(),
-            items: self
-                .assertions
-                .iter()
-                .map(|&key| viewer.view(&db.assertion(key)?))
-                .collect::<Result<_>>()?,
+            items: viewer.view_all(&rows)?,
             passages: self
                 .passages
                 .iter()
-                .map(|&key| Ok(session.passage(key)?.1))
+                .map(|&key| Ok(viewer.passage(key)?.1))
                 .collect::<Result<_>>()?,
             sources: self
                 .sources()

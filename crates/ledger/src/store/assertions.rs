@@ -1,9 +1,7 @@
 //! `assertions` and `citations`
 
-use rusqlite::{Row, params};
-
+use super::cell::{Row, cells};
 use super::scopes::{Scope, scope};
-use super::values::Json;
 use super::{Db, Key};
 use crate::{Id, Result};
 
@@ -17,19 +15,25 @@ pub(crate) struct AssertionRow {
     pub(crate) stance: Option<(String, String)>,
 }
 
+pub(crate) struct CitationRow {
+    pub(crate) assertion: Key,
+    pub(crate) source: Key,
+    pub(crate) json: String,
+}
+
 fn select(filter: &str) -> String {
     format!(
         "SELECT scopes.*, entry, id, predecessor, topic, value FROM assertions JOIN scopes ON key = scope WHERE {filter} ORDER BY entry"
     )
 }
 
-fn assertion(row: &Row<'_>) -> rusqlite::Result<AssertionRow> {
-    let stance = Option::zip(row.get(8)?, row.get(9)?);
+fn assertion(row: &mut Row) -> Result<AssertionRow> {
+    let stance = Option::zip(row.take(8)?, row.take(9)?);
     Ok(AssertionRow {
         scope: scope(row)?,
-        key: row.get(5)?,
-        id: row.get(6)?,
-        predecessor: row.get(7)?,
+        key: row.take(5)?,
+        id: row.take(6)?,
+        predecessor: row.take(7)?,
         stance,
     })
 }
@@ -39,37 +43,41 @@ impl Db<'_> {
         let (topic, value) = row.stance.clone().unzip();
         self.run(
             "INSERT INTO assertions VALUES (?, ?, ?, ?, ?, ?)",
-            params![row.key, row.id, row.scope.key, row.predecessor, topic, value],
+            cells![row.key, row.id, row.scope.key, row.predecessor, topic, value],
         )
     }
 
     pub(crate) fn assertion(self, key: Key) -> Result<AssertionRow> {
-        self.one(&select("entry = ?"), [key], assertion)
+        self.one(&select("entry = ?"), cells![key], assertion)
+    }
+
+    pub(crate) fn assertions_at(self, keys: &[Key]) -> Result<Vec<AssertionRow>> {
+        self.all(&select("entry IN ?"), cells![keys], assertion)
     }
 
     pub(crate) fn assertion_named(self, id: &Id) -> Result<Option<AssertionRow>> {
-        self.first(&select("id = ?"), [id], assertion)
+        self.first(&select("id = ?"), cells![id], assertion)
     }
 
     pub(crate) fn assertions(self, scopes: &[Key]) -> Result<Vec<AssertionRow>> {
-        self.all(&select("scope IN (SELECT value FROM json_each(?))"), [Json(scopes)], assertion)
+        self.all(&select("scope IN ?"), cells![scopes], assertion)
     }
 
-    pub(crate) fn on_topic(self, scopes: &[Key], topic: &str) -> Result<Vec<AssertionRow>> {
-        self.all(
-            &select("scope IN (SELECT value FROM json_each(?)) AND topic = ?"),
-            params![Json(scopes), topic],
-            assertion,
-        )
+    pub(crate) fn on_topics(
+        self,
+        scopes: &[Key],
+        topics: Vec<String>,
+    ) -> Result<Vec<AssertionRow>> {
+        self.all(&select("scope IN ? AND topic IN ?"), cells![scopes, topics], assertion)
     }
 
     pub(crate) fn successors(self, key: Key) -> Result<Vec<AssertionRow>> {
-        self.all(&select("predecessor = ?"), [key], assertion)
+        self.all(&select("predecessor = ?"), cells![key], assertion)
     }
 
     pub(crate) fn citing(self, sources: &[Key]) -> Result<Vec<AssertionRow>> {
-        let filter = "entry IN (SELECT assertion FROM citations WHERE source IN (SELECT value FROM json_each(?)))";
-        self.all(&select(filter), [Json(sources)], assertion)
+        let filter = "entry IN (SELECT assertion FROM citations WHERE source IN ?)";
+        self.all(&select(filter), cells![sources], assertion)
     }
 
     /// Has the content of `entry` erased with `source`.
@@ -79,15 +87,16 @@ impl Db<'_> {
         source: Key,
         assertion: Option<Key>,
     ) -> Result<()> {
-        self.run("INSERT INTO citations VALUES (?, ?, ?)", params![entry, source, assertion])
+        self.run("INSERT INTO citations VALUES (?, ?, ?)", cells![entry, source, assertion])
     }
 
-    /// The entry and the source of each.
-    pub(crate) fn citations(self, assertion: Key) -> Result<Vec<(Key, Key)>> {
+    /// Of each of `assertions`, in the order that they were given.
+    pub(crate) fn citations(self, assertions: &[Key]) -> Result<Vec<CitationRow>> {
         self.all(
-            "SELECT entry, source FROM citations WHERE assertion = ? ORDER BY entry",
-            [assertion],
-            |row| row.try_into(),
+            "SELECT assertion, source, (SELECT json FROM bodies WHERE bodies.entry = citations.entry)
+             FROM citations WHERE assertion IN ? ORDER BY assertion, entry",
+            cells![assertions],
+            |row| Ok(CitationRow { assertion: row.take(0)?, source: row.take(1)?, json: row.take(2)? }),
         )
     }
 }

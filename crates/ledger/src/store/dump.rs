@@ -1,18 +1,19 @@
 //! Every row, as JSON and back.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use rusqlite::params_from_iter;
-use rusqlite::types::{Value as Cell, ValueRef};
 use serde_json::{Map, Value, json};
 
 use super::Db;
+use super::cell::Cell;
 use crate::{Error, Fault, Result};
 
-/// All but the search index, which is made anew. Each refers only to itself and to those before it.
-const TABLES: [&str; 10] = [
+/// All but the tokens, and the search index and vectors, which are made anew. Each refers only to
+/// itself and to those before it.
+const TABLES: [&str; 11] = [
     "log",
     "bodies",
     "grants",
+    "administrators",
     "scopes",
     "blobs",
     "sources",
@@ -28,21 +29,10 @@ pub(crate) type Cells = Map<String, Value>;
 impl Db<'_> {
     pub(crate) fn dump(self, mut visit: impl FnMut(&str, Cells) -> Result<()>) -> Result<()> {
         for table in TABLES {
-            let mut statement = self.0.prepare(&format!("SELECT * FROM {table} ORDER BY 1, 2"))?;
-            let columns = Vec::from_iter(statement.column_names().map(str::to_owned));
-            let mut rows = statement.query([])?;
-            while let Some(row) = rows.next()? {
-                let cell = |(at, column): (usize, &String)| {
-                    let value = match row.get_ref(at)? {
-                        ValueRef::Null => Value::Null,
-                        ValueRef::Integer(number) => number.into(),
-                        ValueRef::Blob(bytes) => json!({"base64": BASE64_STANDARD.encode(bytes)}),
-                        _ => row.get::<_, String>(at)?.into(),
-                    };
-                    Ok((column.clone(), value))
-                };
-                visit(table, columns.iter().enumerate().map(cell).collect::<Result<_>>()?)?;
-            }
+            let columns = self.0.columns(table)?;
+            self.0.query(&format!("SELECT * FROM {table} ORDER BY 1, 2"), &[], &mut |row| {
+                visit(table, columns.iter().cloned().zip(row.0.into_iter().map(to_json)).collect())
+            })?;
         }
         Ok(())
     }
@@ -65,6 +55,17 @@ impl Db<'_> {
             other => BASE64_STANDARD.decode(other["base64"].as_str()?).ok().map(Cell::Blob),
         };
         let cells: Option<Vec<_>> = cells.into_iter().map(cell).collect();
-        self.run(&sql, params_from_iter(cells.ok_or_else(|| Error::unable(Fault::UnfitValue))?))
+        self.run(&sql, &cells.ok_or_else(|| Error::unable(Fault::UnfitValue))?)
+    }
+}
+
+fn to_json(cell: Cell) -> Value {
+    match cell {
+        Cell::Null => Value::Null,
+        Cell::Integer(number) => number.into(),
+        Cell::Text(text) => text.into(),
+        Cell::Blob(bytes) => json!({"base64": BASE64_STANDARD.encode(bytes)}),
+        Cell::Integers(list) => list.into(),
+        Cell::Texts(list) => list.into(),
     }
 }

@@ -1,70 +1,73 @@
-//! Takes content out of the tables, and then out of the file.
+//! Takes content out of the tables, and then out of the database's files.
 
-use rusqlite::params;
+use std::collections::BTreeSet;
 
-use super::values::Json;
+use super::cell::{Row, cells};
 use super::{AssertionRow, Db, Key, Store};
-use crate::Result;
+use crate::{Name, Result};
 
 impl Db<'_> {
     /// Leaves of each only its id, wall, version and times. Quotations and actions go with it.
     /// `by` is the entry that says why.
     pub(crate) fn erase_sources(self, sources: &[Key], by: Key) -> Result<()> {
         self.unindex_passages(sources)?;
-        let listed = "IN (SELECT value FROM json_each(?1))";
-        let cited = format!(
-            "entry {listed} OR entry IN (SELECT entry FROM citations WHERE source {listed})"
-        );
+        let blobs: Vec<(BTreeSet<Name>, String)> = self.all(
+            "SELECT walls, kept FROM sources JOIN scopes ON key = scope WHERE entry IN ? AND kept IS NOT NULL",
+            cells![sources],
+            Row::pair,
+        )?;
+        let cited =
+            self.0.integers("SELECT entry FROM citations WHERE source IN ?", cells![sources])?;
         self.run(
-            &format!(
-                "UPDATE bodies SET json = NULL, erased_by = ?2 WHERE json IS NOT NULL AND ({cited})"
-            ),
-            params![Json(sources), by],
+            "UPDATE bodies SET json = NULL, erased_by = ? WHERE json IS NOT NULL AND entry IN ?",
+            cells![by, [sources, &cited].concat()[..]],
         )?;
         for table in ["passages", "message_ids", "citations"] {
-            self.run(&format!("DELETE FROM {table} WHERE source {listed}"), [Json(sources)])?;
+            self.run(&format!("DELETE FROM {table} WHERE source IN ?"), cells![sources])?;
         }
         self.run(
-            &format!(
-                "UPDATE sources SET origin = NULL, sha256 = NULL, kept = NULL WHERE entry {listed}"
-            ),
-            [Json(sources)],
+            "UPDATE sources SET origin = NULL, sha256 = NULL, kept = NULL WHERE entry IN ?",
+            cells![sources],
         )?;
-        self.run(
-            "DELETE FROM blobs WHERE NOT EXISTS (
-                 SELECT 1 FROM sources JOIN scopes ON key = scope WHERE kept = blobs.digest AND walls ->> 0 = blobs.wall)",
-            [],
-        )?;
+        for (walls, digest) in blobs {
+            self.run(
+                "DELETE FROM blobs WHERE wall = ?1 AND digest = ?2 AND NOT EXISTS (
+                     SELECT 1 FROM sources JOIN scopes ON key = scope WHERE kept = ?2 AND walls = ?3)",
+                cells![walls.first(), digest, walls],
+            )?;
+        }
         self.run(
             "UPDATE scopes SET matter = NULL, conversation = NULL WHERE matter IS NOT NULL
-             AND key NOT IN (SELECT scope FROM sources WHERE kept IS NOT NULL)
-             AND key NOT IN (SELECT scope FROM assertions JOIN citations ON assertion = assertions.entry)",
-            [],
+             AND NOT EXISTS (SELECT 1 FROM sources WHERE scope = key AND kept IS NOT NULL)
+             AND NOT EXISTS (SELECT 1 FROM assertions JOIN citations ON assertion = assertions.entry WHERE scope = key)",
+            &[],
         )?;
-        self.run("INSERT INTO unscrubbed VALUES (?)", [by])
+        self.run("INSERT INTO unscrubbed VALUES (?)", cells![by])
     }
 
     pub(crate) fn erase_body(self, entry: Key, by: Key) -> Result<()> {
         self.run(
             "UPDATE bodies SET json = NULL, erased_by = ? WHERE entry = ? AND json IS NOT NULL",
-            [by, entry],
+            cells![by, entry],
         )
     }
 
     pub(crate) fn erase_claim(self, row: &AssertionRow, by: Key) -> Result<()> {
         self.erase_body(row.key, by)?;
-        self.run("UPDATE assertions SET topic = NULL, value = NULL WHERE entry = ?", [row.key])
+        self.run(
+            "UPDATE assertions SET topic = NULL, value = NULL WHERE entry = ?",
+            cells![row.key],
+        )
     }
 }
 
 impl Store {
-    /// Writes the file anew if anything was erased since that was last done. `secure_delete` zeroes
-    /// what is deleted, but not the copies that splitting a page leaves in its unused part.
+    /// Writes the files anew if anything was erased since that was last done.
     pub(crate) fn scrub(&self) -> Result<()> {
         let due: Option<Key> =
-            self.read(|db| db.one("SELECT max(entry) FROM unscrubbed", [], |row| row.get(0)))?;
+            self.read(|db| db.one("SELECT max(entry) FROM unscrubbed", &[], Row::single))?;
         let Some(due) = due else { return Ok(()) };
-        self.0.execute_batch("VACUUM")?;
-        self.write(|db| db.run("DELETE FROM unscrubbed WHERE entry <= ?", [due]))
+        self.engine.rewrite()?;
+        self.write(|db| db.run("DELETE FROM unscrubbed WHERE entry <= ?", cells![due]))
     }
 }

@@ -1,7 +1,6 @@
 //! `sources`, `blobs` and `message_ids`
 
-use rusqlite::{Row, params};
-
+use super::cell::{Row, cells};
 use super::scopes::{Scope, scope};
 use super::{Db, Key};
 use crate::sources::SourceMetadata;
@@ -15,6 +14,8 @@ pub(crate) struct SourceRow {
     /// The key of the e-mail that it is attached to, or else its own.
     pub(crate) family: Key,
     pub(crate) lineage: Lineage,
+    /// Of its document. Deleted versions count, so that no number is used twice.
+    pub(crate) latest_version: u32,
     pub(crate) retain_until: Option<Day>,
     pub(crate) is_held: bool,
     pub(crate) is_deleted: bool,
@@ -38,23 +39,25 @@ impl SourceRow {
 
 fn select(filter: &str) -> String {
     format!(
-        "SELECT scopes.*, entry, id, family, document, version, retain_until, is_held, kept IS NULL, at, actor
+        "SELECT scopes.*, entry, id, family, document, version, retain_until, is_held, kept IS NULL, at, actor,
+         (SELECT max(version) FROM sources AS other WHERE other.document = sources.document)
          FROM sources JOIN scopes ON key = scope JOIN log ON seq = entry WHERE {filter} ORDER BY entry"
     )
 }
 
-fn source(row: &Row<'_>) -> rusqlite::Result<SourceRow> {
+fn source(row: &mut Row) -> Result<SourceRow> {
     Ok(SourceRow {
         scope: scope(row)?,
-        key: row.get(5)?,
-        id: row.get(6)?,
-        family: row.get(7)?,
-        lineage: Lineage { document: row.get(8)?, version: row.get(9)? },
-        retain_until: row.get(10)?,
-        is_held: row.get(11)?,
-        is_deleted: row.get(12)?,
-        ingested_at: row.get(13)?,
-        ingested_by: row.get(14)?,
+        key: row.take(5)?,
+        id: row.take(6)?,
+        family: row.take(7)?,
+        lineage: Lineage { document: row.take(8)?, version: row.take(9)? },
+        retain_until: row.take(10)?,
+        is_held: row.take(11)?,
+        is_deleted: row.take(12)?,
+        ingested_at: row.take(13)?,
+        ingested_by: row.take(14)?,
+        latest_version: row.take(15)?,
     })
 }
 
@@ -67,12 +70,12 @@ impl Db<'_> {
     ) -> Result<()> {
         self.run(
             "INSERT INTO blobs VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-            params![row.wall(), &*facts.kept, bytes],
+            cells![row.wall(), &*facts.kept, bytes],
         )?;
         let Lineage { document, version } = row.lineage;
         self.run(
             "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-            params![
+            cells![
                 row.key,
                 row.id,
                 row.scope.key,
@@ -88,32 +91,42 @@ impl Db<'_> {
     }
 
     pub(crate) fn blob(self, wall: &str, digest: &str) -> Result<Option<Vec<u8>>> {
-        self.first("SELECT bytes FROM blobs WHERE wall = ? AND digest = ?", [wall, digest], |row| {
-            row.get(0)
-        })
+        self.first(
+            "SELECT bytes FROM blobs WHERE wall = ? AND digest = ?",
+            cells![wall, digest],
+            Row::single,
+        )
     }
 
     pub(crate) fn source(self, key: Key) -> Result<SourceRow> {
-        self.one(&select("entry = ?"), [key], source)
+        self.one(&select("entry = ?"), cells![key], source)
+    }
+
+    pub(crate) fn sources_at(self, keys: &[Key]) -> Result<Vec<SourceRow>> {
+        self.all(&select("entry IN ?"), cells![keys], source)
     }
 
     pub(crate) fn source_named(self, id: &Id) -> Result<Option<SourceRow>> {
-        self.first(&select("id = ?"), [id], source)
+        self.first(&select("id = ?"), cells![id], source)
     }
 
     /// Those that are not deleted, of one matter or of all.
     pub(crate) fn sources(self, matter: Option<&Name>) -> Result<Vec<SourceRow>> {
-        self.all(&select("kept IS NOT NULL AND (?1 IS NULL OR matter = ?1)"), [matter], source)
+        self.all(
+            &select("kept IS NOT NULL AND (matter = ?1 OR ?1 IS NULL)"),
+            cells![matter],
+            source,
+        )
     }
 
     /// A source, and then its attachments.
     pub(crate) fn family(self, family: Key) -> Result<Vec<SourceRow>> {
-        self.all(&select("family = ?"), [family], source)
+        self.all(&select("family = ?"), cells![family], source)
     }
 
     /// Every source that was made from these bytes, behind whatever wall.
     pub(crate) fn copies(self, sha256: &str) -> Result<Vec<SourceRow>> {
-        self.all(&select("sha256 = ?"), [sha256], source)
+        self.all(&select("sha256 = ?"), cells![sha256], source)
     }
 
     /// The last source that came from `origin`.
@@ -121,43 +134,45 @@ impl Db<'_> {
         Ok(self
             .all(
                 &select("scope = ? AND origin = ? AND family = entry"),
-                params![scope, origin],
+                cells![scope, origin],
                 source,
             )?
             .pop())
     }
 
-    /// Deleted versions count, so that no number is used twice.
-    pub(crate) fn latest_version(self, document: Key) -> Result<u32> {
-        self.one("SELECT max(version) FROM sources WHERE document = ?", [document], |row| {
-            row.get(0)
-        })
+    /// Those that are not deleted, the oldest first.
+    pub(crate) fn versions(self, document: Key) -> Result<Vec<SourceRow>> {
+        self.all(
+            &select("document = ? AND family = entry AND kept IS NOT NULL"),
+            cells![document],
+            source,
+        )
     }
 
-    /// Whether there is, or at that time was, a newer version.
-    pub(crate) fn is_replaced(self, lineage: Lineage, as_of: Option<&Moment>) -> Result<bool> {
+    /// Whether there was a newer version at that time.
+    pub(crate) fn was_replaced(self, lineage: Lineage, as_of: &Moment) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM sources JOIN log ON seq = entry
-                   WHERE document = ?1 AND version > ?2 AND (?3 IS NULL OR at <= ?3))";
-        self.one(sql, params![lineage.document, lineage.version, as_of], |row| row.get(0))
+                   WHERE document = ?1 AND version > ?2 AND at <= ?3)";
+        self.one(sql, cells![lineage.document, lineage.version, as_of], Row::single)
     }
 
     pub(crate) fn move_family(self, family: Key, scope: Key, lineage: Lineage) -> Result<()> {
         let sql = "UPDATE sources SET scope = ?, document = ?, version = ? WHERE family = ?";
-        self.run(sql, params![scope, lineage.document, lineage.version, family])
+        self.run(sql, cells![scope, lineage.document, lineage.version, family])
     }
 
     pub(crate) fn set_hold(self, family: Key, is_held: bool) -> Result<()> {
-        self.run("UPDATE sources SET is_held = ? WHERE family = ?", params![is_held, family])
+        self.run("UPDATE sources SET is_held = ? WHERE family = ?", cells![is_held, family])
     }
 
     pub(crate) fn set_retention(self, family: Key, until: Option<&Day>) -> Result<()> {
-        self.run("UPDATE sources SET retain_until = ? WHERE family = ?", params![until, family])
+        self.run("UPDATE sources SET retain_until = ? WHERE family = ?", cells![until, family])
     }
 
     pub(crate) fn add_message_id(self, source: Key, message_id: &str) -> Result<()> {
         self.run(
             "INSERT INTO message_ids VALUES (?, ?) ON CONFLICT DO NOTHING",
-            params![source, message_id],
+            cells![source, message_id],
         )
     }
 
@@ -172,6 +187,6 @@ impl Db<'_> {
             )
             SELECT source FROM message_ids JOIN known USING (message_id)
         ) AND scope = ?2";
-        self.all(&select(joined), [row.key, row.scope.key], source)
+        self.all(&select(joined), cells![row.key, row.scope.key], source)
     }
 }

@@ -80,7 +80,11 @@ impl Classifier {
     }
 }
 
-fn ids(tokenizer: &Tokenizer, text: &str, options: EncodeOptions) -> Result<Vec<u32>, Error> {
+pub(crate) fn ids(
+    tokenizer: &Tokenizer,
+    text: &str,
+    options: EncodeOptions,
+) -> Result<Vec<u32>, Error> {
     let options = options.without_padding().without_truncation();
     let encodings = tokenizer.encode(text, &options).wait().map_err(Error::Tokens)?;
     Ok(encodings.iter().flat_map(|it| it.ids()).copied().collect())

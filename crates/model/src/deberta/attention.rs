@@ -4,15 +4,13 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_tensor::prelude::*;
 use rten_vecmath::Softmax;
 
 use super::Config;
-use super::linear::{Linear, Quantized};
 use crate::Error;
+use crate::layers::{Linear, Quantized, product};
 use crate::weights::Weights;
 
 pub(super) struct Attention {
@@ -96,13 +94,6 @@ impl Attention {
     fn part<'a>(&self, all: &'a [f32], rows: Range<usize>, columns: Range<usize>) -> Matrix<'a> {
         Matrix::from_data([all.len() / self.width, self.width], all).slice((rows, columns))
     }
-}
-
-fn product(a: Matrix<'_>, b: Matrix<'_>) -> Result<Vec<f32>, Error> {
-    let mut output = vec![0.0; a.size(0) * b.size(1)];
-    let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
-    GemmExecutor::<f32>::new().gemm(&mut output, a, b, GemmOptions::default())?;
-    Ok(output)
 }
 
 impl Distances {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Error;
+use crate::layers::Shape;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Config {
@@ -25,6 +26,14 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    pub(super) fn shape(&self) -> Shape {
+        Shape {
+            width: self.hidden_size.get(),
+            inner: self.intermediate_size.get(),
+            epsilon: self.layer_norm_eps,
+        }
+    }
+
     pub(crate) fn read(file: &Path) -> Result<Self, Error> {
         let bytes = fs::read(file).map_err(Error::at(file))?;
         let unusable = |error| Error::unusable(file, error);

@@ -1,12 +1,9 @@
 //! The forward pass of DeBERTa-v3 with a classification head (He et al., arXiv:2006.03654).
 //!
-//! Activations are flat vectors with one row for each token. A pass reads one sequence, so there is
-//! no padding and no mask.
+//! A pass reads one sequence, so there is no padding and no mask.
 
 mod attention;
 mod config;
-mod layer_norm;
-mod linear;
 
 use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
@@ -14,9 +11,8 @@ use rten_vecmath::{Gelu, Softmax};
 
 use self::attention::{Attention, Distances};
 pub(crate) use self::config::Config;
-use self::layer_norm::LayerNorm;
-use self::linear::{Linear, Quantized};
 use crate::Error;
+use crate::layers::{FeedForward, LayerNorm, Quantized};
 use crate::weights::Weights;
 
 const WORD_EMBEDDINGS: &str = "deberta.embeddings.word_embeddings.weight";
@@ -33,11 +29,7 @@ pub(crate) struct Deberta {
 
 struct Layer {
     attention: Attention,
-    attention_output: Linear,
-    attention_norm: LayerNorm,
-    intermediate: Linear,
-    output: Linear,
-    output_norm: LayerNorm,
+    rest: FeedForward,
 }
 
 /// A linear layer for one row, in full precision.
@@ -51,13 +43,13 @@ impl Deberta {
         let width = config.hidden_size.get();
         let shape = [2 * config.position_buckets.get(), width];
         let mut positions = weights.tensor("deberta.encoder.rel_embeddings.weight", &shape)?;
-        LayerNorm::load(&weights, "deberta.encoder", &config)?.apply(&mut positions);
+        LayerNorm::load(&weights, "deberta.encoder", config.shape())?.apply(&mut positions);
         let positions = Quantized::of(&positions, width)?;
         let layer = |number| {
             Layer::load(&weights, &format!("deberta.encoder.layer.{number}"), &config, &positions)
         };
         Ok(Self {
-            embedding_norm: LayerNorm::load(&weights, "deberta.embeddings", &config)?,
+            embedding_norm: LayerNorm::load(&weights, "deberta.embeddings", config.shape())?,
             layers: (0..config.num_hidden_layers)
                 .into_par_iter()
                 .map(layer)
@@ -100,10 +92,6 @@ impl Layer {
         config: &Config,
         positions: &Quantized,
     ) -> Result<Self, Error> {
-        let (width, inner) = (config.hidden_size.get(), config.intermediate_size.get());
-        let linear =
-            |part: &str, shape| Linear::load(weights, &format!("{name}.{part}.dense"), shape);
-        let norm = |part: &str| LayerNorm::load(weights, &format!("{name}.{part}"), config);
         Ok(Self {
             attention: Attention::load(
                 weights,
@@ -111,26 +99,13 @@ impl Layer {
                 config,
                 positions,
             )?,
-            attention_output: linear("attention.output", [width, width])?,
-            attention_norm: norm("attention.output")?,
-            intermediate: linear("intermediate", [inner, width])?,
-            output: linear("output", [width, inner])?,
-            output_norm: norm("output")?,
+            rest: FeedForward::load(weights, name, config.shape())?,
         })
     }
 
     fn apply(&self, input: &[f32], width: usize, distances: &Distances) -> Result<Vec<f32>, Error> {
         let attended = self.attention.apply(&Quantized::of(input, width)?, distances)?;
-        let mut hidden = self.attention_output.apply_to(&attended)?;
-        add(&mut hidden, input);
-        self.attention_norm.apply(&mut hidden);
-
-        let mut inner = self.intermediate.apply_to(&hidden)?;
-        Gelu {}.map_mut(&mut inner);
-        let mut output = self.output.apply_to(&inner)?;
-        add(&mut output, &hidden);
-        self.output_norm.apply(&mut output);
-        Ok(output)
+        self.rest.apply(&attended, input)
     }
 }
 
@@ -146,8 +121,4 @@ impl Dense {
         let dot = |row: &[f32]| row.iter().zip(input).map(|(weight, x)| weight * x).sum::<f32>();
         self.weight.chunks(input.len()).zip(&self.bias).map(|(row, bias)| dot(row) + bias).collect()
     }
-}
-
-fn add(sum: &mut [f32], residual: &[f32]) {
-    sum.iter_mut().zip(residual).for_each(|(sum, residual)| *sum += residual);
 }

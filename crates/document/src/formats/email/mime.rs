@@ -175,6 +175,8 @@ fn envelope(message: &Message<'_>) -> Envelope {
     Envelope {
         message_id: message.message_id().map(str::to_owned),
         answers: [ids(message.in_reply_to()), ids(message.references())].concat(),
+        sender: shown_headers(message).find(|it| it.0 == "From").map(|it| it.1),
+        subject: message.subject().map(str::to_owned),
         sent_at: message.date().map(|date| date.to_rfc3339()),
         attachments: message.attachments().map(attachment).collect(),
     }

@@ -1,7 +1,7 @@
 //! E-mail: the headers and the body that a reader sees, what it answers, and its attachments.
 
 mod body;
-pub(super) mod mbox;
+pub mod mbox;
 pub(super) mod mime;
 pub(super) mod outlook;
 mod writer;
@@ -22,6 +22,8 @@ pub struct Envelope {
     pub answers: Vec<String>,
     /// As RFC 3339 writes it.
     pub sent_at: Option<String>,
+    pub sender: Option<String>,
+    pub subject: Option<String>,
     /// The name and the bytes of each.
     pub attachments: Vec<(String, Vec<u8>)>,
 }

@@ -107,6 +107,9 @@ fn unpack(bytes: &[u8]) -> Result<Document, Damage> {
         message_id: message.text(id::MESSAGE_ID).and_then(|it| ids(it).pop()),
         answers: id::ANSWERS.iter().filter_map(|&id| message.text(id)).flat_map(ids).collect(),
         sent_at: sent_at.map(|it| it.to_rfc3339()),
+        sender: Some(person(&message, &id::FROM_NAMES, &id::FROM_ADDRESSES))
+            .filter(|it| !it.is_empty()),
+        subject: message.text(id::SUBJECT),
         attachments: attachments(&mut file, &message)?,
     });
     // A contact, a task or an appointment says most in fields of its own.

@@ -24,7 +24,7 @@ const MAX_WEIGHT: f32 = 64.0;
 
 type Gemm = GemmExecutor<u8, i8, i32>;
 
-pub(super) struct Linear {
+pub(crate) struct Linear {
     inputs: usize,
     /// For each block of inputs: its weights, and a scale for each output.
     blocks: Vec<(PackedBMatrix<i8>, Vec<f32>)>,
@@ -32,14 +32,14 @@ pub(super) struct Linear {
 }
 
 /// Rows of activations, ready for any [`Linear`] of their width.
-pub(super) struct Quantized {
+pub(crate) struct Quantized {
     rows: usize,
     /// For each block of columns: its values, and a scale for each row.
     blocks: Vec<(PackedAMatrix<u8>, Vec<f32>)>,
 }
 
 impl Linear {
-    pub(super) fn load(weights: &Weights, name: &str, shape: [usize; 2]) -> Result<Self, Error> {
+    pub(crate) fn load(weights: &Weights, name: &str, shape: [usize; 2]) -> Result<Self, Error> {
         let weight = weights.tensor(&format!("{name}.weight"), &shape)?;
         Ok(Self::new(&weight, weights.tensor(&format!("{name}.bias"), &shape[..1])?))
     }
@@ -57,11 +57,11 @@ impl Linear {
         Self { inputs, blocks: blocks(inputs).map(pack).collect(), bias }
     }
 
-    pub(super) fn apply_to(&self, input: &[f32]) -> Result<Vec<f32>, Error> {
+    pub(crate) fn apply_to(&self, input: &[f32]) -> Result<Vec<f32>, Error> {
         self.apply(&Quantized::of(input, self.inputs)?)
     }
 
-    pub(super) fn apply(&self, input: &Quantized) -> Result<Vec<f32>, Error> {
+    pub(crate) fn apply(&self, input: &Quantized) -> Result<Vec<f32>, Error> {
         let (gemm, width) = (Gemm::new(), self.bias.len());
         let mut output = self.bias.repeat(input.rows);
         let mut scratch = Box::new_uninit_slice(output.len());
@@ -81,7 +81,7 @@ impl Linear {
 }
 
 impl Quantized {
-    pub(super) fn of(values: &[f32], width: usize) -> Result<Self, Error> {
+    pub(crate) fn of(values: &[f32], width: usize) -> Result<Self, Error> {
         let rows = values.len() / width;
         let pack = |block: Range<usize>| {
             let grid = |least: f32, most: f32| {

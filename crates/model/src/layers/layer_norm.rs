@@ -3,25 +3,23 @@
 use rten_simd::SimdOp;
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use super::Config;
+use super::Shape;
 use crate::Error;
 use crate::weights::Weights;
 
-pub(super) struct LayerNorm {
+pub(crate) struct LayerNorm {
     weight: Vec<f32>,
     bias: Vec<f32>,
     epsilon: f32,
 }
 
 impl LayerNorm {
-    pub(super) fn load(weights: &Weights, owner: &str, config: &Config) -> Result<Self, Error> {
-        let part = |name| {
-            weights.tensor(&format!("{owner}.LayerNorm.{name}"), &[config.hidden_size.get()])
-        };
-        Ok(Self { weight: part("weight")?, bias: part("bias")?, epsilon: config.layer_norm_eps })
+    pub(crate) fn load(weights: &Weights, owner: &str, shape: Shape) -> Result<Self, Error> {
+        let part = |name| weights.tensor(&format!("{owner}.LayerNorm.{name}"), &[shape.width]);
+        Ok(Self { weight: part("weight")?, bias: part("bias")?, epsilon: shape.epsilon })
     }
 
-    pub(super) fn apply(&self, rows: &mut [f32]) {
+    pub(crate) fn apply(&self, rows: &mut [f32]) {
         let width = self.weight.len();
         for row in rows.chunks_mut(width) {
             let mean = Sum::new(row).dispatch() / width as f32;

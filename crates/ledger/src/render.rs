@@ -2,24 +2,53 @@
 
 use std::fmt::Display;
 
-use diagnostics::wording::counted;
+use command::Answer;
+use diagnostics::Outcome;
+use diagnostics::wording::{counted, quoted};
 use record::{Freshness, Integrity};
 use serde::Serialize;
+use serde_json::json;
 
-use super::answer::{Created, Render, Revoked};
-use crate::Ingested;
-use crate::access::{Grant, Grants};
-use crate::actions::Action;
-use crate::assertions::{Asserted, Assertion, Citation, History, Queue, Shown};
+use crate::access::{Grant, Grants, Identity, RevokedGrant};
+use crate::actions::{Action, Actions};
+use crate::administrators::{Administrator, Administrators};
+use crate::assertions::{Asserted, Assertion, Carried, Citation, Context, History, Queue, Shown};
 use crate::audit::{Log, Verification};
+use crate::mail::Mail;
+use crate::names::label;
 use crate::pack::{Contents, Pack, Validity};
 use crate::retention::Erasure;
-use crate::sources::{Related, Source, Sources};
+use crate::sources::{Related, Saved, Source, Sources};
+use crate::tokens::{NewToken, RevokedToken, Token, Tokens};
 use crate::transfer::Transferred;
+use crate::{Error, Id, Ingested, Result};
 
-/// A member of an enum, as JSON has it.
-fn label(member: impl Serialize) -> String {
-    serde_json::to_string(&member).unwrap_or_default().replace('"', "")
+pub(crate) trait Render: Serialize {
+    fn lines(&self) -> Vec<String>;
+
+    fn holds(&self) -> bool {
+        true
+    }
+
+    fn answer(&self) -> Result<Answer> {
+        Ok(Answer::new(Outcome::of(self.holds()), serde_json::to_value(self)?, self.lines()))
+    }
+}
+
+pub(crate) fn refusal(error: &Error) -> Answer {
+    match error {
+        Error::Denied(denial, why) => Answer::new(
+            Outcome::Fails,
+            json!({"denied": denial, "message": why}),
+            vec![format!("DENIED  {why}")],
+        ),
+        Error::Unable(why) => Answer::error(why),
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Created {
+    pub(crate) id: Id,
 }
 
 fn joined(parts: impl IntoIterator<Item = impl Display>) -> String {
@@ -51,7 +80,7 @@ impl Render for Grant {
     }
 }
 
-impl Render for Revoked {
+impl Render for RevokedGrant {
     fn lines(&self) -> Vec<String> {
         vec![format!("{} is no longer behind {}", self.revoked.actor, self.revoked.wall)]
     }
@@ -60,6 +89,72 @@ impl Render for Revoked {
 impl Render for Grants {
     fn lines(&self) -> Vec<String> {
         list(&self.grants, "grant")
+    }
+}
+
+impl Render for Identity {
+    fn lines(&self) -> Vec<String> {
+        let role = if self.is_administrator { ", an administrator" } else { "" };
+        let matters =
+            (!self.matters.is_empty()).then(|| format!("matters: {}", joined(&self.matters)));
+        let grants = self.grants.iter().flat_map(Render::lines);
+        [format!("{}{role}", self.actor)].into_iter().chain(grants).chain(matters).collect()
+    }
+}
+
+impl Render for Administrator {
+    fn lines(&self) -> Vec<String> {
+        vec![format!("{}  {}", self.id, self.actor)]
+    }
+}
+
+impl Render for Administrators {
+    fn lines(&self) -> Vec<String> {
+        list(&self.administrators, "administrator")
+    }
+}
+
+impl Render for Token {
+    fn lines(&self) -> Vec<String> {
+        vec![format!(
+            "{}  for {}, from {}, until {}",
+            self.id, self.actor, self.created_by, self.expires_at
+        )]
+    }
+}
+
+impl Render for NewToken {
+    fn lines(&self) -> Vec<String> {
+        [self.about.lines(), vec![self.token.clone()]].concat()
+    }
+}
+
+impl Render for RevokedToken {
+    fn lines(&self) -> Vec<String> {
+        vec![format!("{}  the token of {} is revoked", self.revoked.id, self.revoked.actor)]
+    }
+}
+
+impl Render for Tokens {
+    fn lines(&self) -> Vec<String> {
+        list(&self.tokens, "token")
+    }
+}
+
+impl Render for Mail {
+    fn lines(&self) -> Vec<String> {
+        let parts = [
+            self.sender.as_ref().map(|it| format!("from {it}")),
+            self.sent_at.as_ref().map(|it| format!("sent {}", it.day())),
+            self.subject.as_ref().map(|it| format!("subject {it}")),
+        ];
+        vec![format!("  mail> {}", joined(parts.iter().flatten()))]
+    }
+}
+
+impl Render for Saved {
+    fn lines(&self) -> Vec<String> {
+        self.source.lines()
     }
 }
 
@@ -77,13 +172,20 @@ impl Render for Source {
             }),
             self.attached_to.as_ref().map(|message| format!("attached to {message}")),
             screening.map(|it| format!("{} ({})", it.integrity, joined(&it.signs))),
-            when(inside.is_some_and(|it| it.facts.kept != it.facts.sha256), "only quotations kept"),
+            when(inside.is_some_and(|it| !it.facts.is_whole()), "only quotations kept"),
+            inside.and_then(|it| {
+                Some(format!("cannot be quoted ({})", it.facts.unquotable.as_ref()?))
+            }),
             when(self.freshness == Freshness::Stale, "STALE"),
             self.retain_until.as_ref().map(|day| format!("kept until {day}")),
             when(self.held, "held"),
         ];
         let name = inside.map(|it| format!("{}  ", it.facts.name)).unwrap_or_default();
-        vec![format!("{}  {name}{}", self.id, joined(parts.iter().flatten()))]
+        let mail = inside.and_then(|it| it.facts.mail()).into_iter().flat_map(|it| it.lines());
+        [format!("{}  {name}{}", self.id, joined(parts.iter().flatten()))]
+            .into_iter()
+            .chain(mail)
+            .collect()
     }
 }
 
@@ -127,7 +229,13 @@ impl Render for Citation {
         } else {
             format!(", {}", self.integrity)
         };
-        vec![format!("  {}, {}{doubt}", self.source, self.locator), format!("  {text}")]
+        let mail = self.mail.iter().flat_map(Render::lines).collect();
+        [
+            vec![format!("  {}, {}{doubt}", self.source, self.locator)],
+            mail,
+            vec![format!("  {text}")],
+        ]
+        .concat()
     }
 }
 
@@ -193,6 +301,40 @@ impl Render for Shown {
 impl Render for Asserted {
     fn lines(&self) -> Vec<String> {
         list(&self.assertions, "assertion")
+    }
+}
+
+impl Render for Carried {
+    fn lines(&self) -> Vec<String> {
+        let left = self
+            .left
+            .iter()
+            .map(|it| format!("{}  LEFT  {}: {}", it.id, quoted(&it.claim), it.reason));
+        let count = counted(self.assertions.len() as u64, "assertion");
+        let sum = format!("{count} carried to {}, {} left", self.source, self.left.len());
+        self.assertions.iter().flat_map(Render::lines).chain(left).chain([sum]).collect()
+    }
+
+    fn holds(&self) -> bool {
+        self.left.is_empty()
+    }
+}
+
+impl Render for Context {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for it in &self.quotations {
+            lines.extend(it.about.lines());
+            lines.push(format!("  {}", it.citation.locator));
+            let Some(words) = &it.citation.untrusted_text else { continue };
+            let text = format!("{}⟦{words}⟧{}", it.untrusted_before, it.untrusted_after);
+            lines.extend(
+                text.lines()
+                    .filter(|it| !text::is_blank(it))
+                    .map(|it| format!("  untrusted> {it}")),
+            );
+        }
+        lines
     }
 }
 
@@ -305,6 +447,12 @@ impl Render for Action {
             .chain(self.action.split('\n').map(|line| format!("  action> {line}")))
             .chain(notes(&self.warnings))
             .collect()
+    }
+}
+
+impl Render for Actions {
+    fn lines(&self) -> Vec<String> {
+        list(&self.actions, "action")
     }
 }
 
