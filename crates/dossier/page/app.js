@@ -90,7 +90,7 @@ async function brief(params) {
   return {
     title: it.name,
     content: [
-      h("p", { class: "faint" }, `${it.dateline} Purpose: ${it.purpose}`),
+      h("p", { class: "faint" }, `${it.dateline} · Purpose: ${it.purpose}`),
       it.warning && h("p", { class: "doubt" }, it.warning),
       controls(name),
       h("p", { class: "card" }, ...said(it.one_line)),

@@ -1,6 +1,6 @@
 // What an administrator manages: grants and tokens, holds, and the log.
 
-import { address, announce, button, confirmed, field, form, h, redraw, select, table, when } from "./frame.js";
+import { address, announce, button, confirmed, field, form, go, h, redraw, select, table, when } from "./frame.js";
 import { ask } from "./ledger.js";
 import { marks } from "./matter.js";
 
@@ -10,6 +10,8 @@ import { marks } from "./matter.js";
 
 /** How many entries of the log are shown at first. */
 const ENTRIES = 100;
+/** How many sources are listed at once. */
+const SOURCES = 50;
 
 /**
  * @param {string} path
@@ -36,7 +38,10 @@ async function grants() {
       `${actor.value} is a ${role.value} behind ${wall.value}.`,
     );
   const rows = all.map(({ actor, wall, role }) => {
-    const revoke = () => change("revoke", { actor, wall }, `${actor} is no longer behind ${wall}.`);
+    const revoke = async () => {
+      if (!(await confirmed(`${actor} will lose sight of ${wall}, and their packs will lapse.`, "Revoke it"))) return;
+      await change("revoke", { actor, wall }, `${actor} is no longer behind ${wall}.`);
+    };
     return [actor, wall, role, button("Revoke", revoke, "link")];
   });
   return [
@@ -78,23 +83,26 @@ export async function access() {
 }
 
 /** @type {Route} */
-export async function holds() {
+export async function holds(params) {
   /** @type {Source[]} */
   const all = (await ask("GET", "sources")).sources;
-  const rows = all
-    .filter((it) => !it.attached_to)
-    .map((it) => {
-      const toggle = () =>
-        change("hold", { source: it.id, release: it.held }, `${it.name ?? it.id} is ${it.held ? "released" : "held"}.`);
-      const name = h("div", {}, it.name && h("div", {}, it.name), h("code", { class: "faint" }, it.id));
-      return [
-        name,
-        it.wall,
-        it.ingested_at.slice(0, 10),
-        marks(it),
-        button(it.held ? "Release" : "Hold", toggle, "link"),
-      ];
-    });
+  const wanted = params.get("find") ?? "";
+  const fits = (/** @type {Source} */ it) =>
+    `${it.id} ${it.wall} ${it.name ?? ""}`.toLowerCase().includes(wanted.toLowerCase());
+  const found = all.filter((it) => !it.attached_to && fits(it)).sort((a, b) => Number(b.held) - Number(a.held));
+  const find = h("input", { value: wanted });
+  const rows = found.slice(0, SOURCES).map((it) => {
+    const toggle = () =>
+      change("hold", { source: it.id, release: it.held }, `${it.name ?? it.id} is ${it.held ? "released" : "held"}.`);
+    const name = h("div", {}, it.name && h("div", {}, it.name), h("code", { class: "faint" }, it.id));
+    return [
+      name,
+      it.wall,
+      it.ingested_at.slice(0, 10),
+      marks(it),
+      button(it.held ? "Release" : "Hold", toggle, "link"),
+    ];
+  });
   const about = h(
     "p",
     {},
@@ -102,7 +110,12 @@ export async function holds() {
   );
   return {
     title: "Holds",
-    content: [about, table(["Source", "Wall", "Added", "", ""], rows, "There are no sources.")],
+    content: [
+      about,
+      form("Find", () => go(address("holds", { find: find.value })), field("Name, id or wall", find)),
+      table(["Source", "Wall", "Added", "", ""], rows, "There are no such sources."),
+      found.length > SOURCES && h("p", {}, `These are the first ${SOURCES} of ${found.length}, the held ones first.`),
+    ],
   };
 }
 

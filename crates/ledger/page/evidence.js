@@ -97,7 +97,14 @@ export function card(item, ...below) {
       "p",
       { class: "faint" },
       origin,
-      item.supersedes && "It replaces an earlier assertion. ",
+      item.supersedes &&
+        h(
+          "span",
+          {},
+          "It replaces ",
+          h("a", { href: address("assertion", { id: item.supersedes }) }, "an earlier one"),
+          ". ",
+        ),
       h("a", { href: address("assertion", { id: item.id }) }, "History"),
     ),
     ...below,

@@ -12,6 +12,11 @@ import { ask } from "./ledger.js";
 const PAGE = 20;
 /** An approver must see all of what will be done. */
 const UNSEEN = /(?![\n\t]|\r\n)[\p{Cc}\p{Cf}]/gu;
+/**
+ * The reasons that are typed and not yet sent, which must outlast a decision on another card.
+ * @type {Map<string, string>}
+ */
+const drafts = new Map();
 
 /**
  * @param {Assertion} item
@@ -20,7 +25,9 @@ const UNSEEN = /(?![\n\t]|\r\n)[\p{Cc}\p{Cf}]/gu;
 function decisions(item, me) {
   const reviews = item.walls.every((wall) => me.grants.some((it) => it.wall === wall && it.role === "reviewer"));
   if (!reviews || ["revoked", "superseded"].includes(item.status)) return null;
-  const reason = h("input", { maxlength: "4000" });
+  const key = `${me.actor} ${item.id}`;
+  const reason = h("input", { maxlength: "4000", value: drafts.get(key) ?? "" });
+  reason.addEventListener("input", () => drafts.set(key, reason.value));
   /** @param {"accept" | "dispute" | "revoke"} decision */
   const decide = async (decision) => {
     if (decision !== "accept" && !reason.value.trim()) {
@@ -29,6 +36,7 @@ function decisions(item, me) {
     }
     if (decision === "revoke" && !(await confirmed(`“${item.claim}” will leave packs for good.`, "Revoke it"))) return;
     const { status } = await ask("POST", "review", { id: item.id, decision, reason: reason.value.trim() || null });
+    drafts.delete(key);
     await redraw(`“${item.claim}” is ${status}.`);
   };
   return h(
@@ -66,10 +74,11 @@ export async function queue(params, me) {
   const matter = params.get("matter");
   const all = questions((await ask("GET", "queue", { matter })).items);
   const first = Math.min(Number(params.get("from")) || 0, Math.max(all.length - 1, 0));
-  const shown = all.slice(first, first + PAGE).map((group) => {
+  const shown = all.slice(first, first + PAGE).map((group, at, page) => {
     const cards = group.map((it) => card(it, quotationsInContext(it), decisions(it, me)));
     const heading = group.length > 1 ? `Contested: ${group[0].subject}, ${group[0].predicate}` : "To decide";
-    return h("section", {}, h("h2", {}, heading), h("div", { class: "sides" }, ...cards));
+    const isNew = group.length > 1 || page[at - 1]?.length !== 1;
+    return h("section", {}, isNew && h("h2", {}, heading), h("div", { class: "sides" }, ...cards));
   });
   const matters = me.matters.map((it) =>
     it === matter ? h("strong", {}, it) : h("a", { href: address("review", { matter: it }) }, it),

@@ -16,6 +16,7 @@ pub struct Administrator {
 #[derive(Debug, Serialize)]
 pub struct Administrators {
     pub administrators: Vec<Administrator>,
+    pub warnings: Vec<String>,
 }
 
 impl Ledger {
@@ -43,9 +44,21 @@ impl Ledger {
             let last = || {
                 Denial::WrongState.because("the last administrator must stay; add another first")
             };
-            Some(session.administrators()?)
+            let mut left = Some(session.administrators()?)
                 .filter(|it| !it.administrators.is_empty())
-                .ok_or_else(last)
+                .ok_or_else(last)?;
+            // To revoke these unasked could lock the whole team out.
+            let mut tokens = session.db.tokens()?;
+            tokens.retain(|it| {
+                it.created_by == *actor && it.actor != *actor && it.expires_at > session.now
+            });
+            left.warnings.extend(tokens.iter().map(|it| {
+                format!(
+                    "{actor} made the token {} of {}, which still works; `token revoke` ends it",
+                    it.id, it.actor
+                )
+            }));
+            Ok(left)
         })
     }
 
@@ -69,6 +82,6 @@ impl Session<'_> {
     }
 
     fn administrators(&self) -> Result<Administrators> {
-        Ok(Administrators { administrators: self.db.administrators()? })
+        Ok(Administrators { administrators: self.db.administrators()?, warnings: Vec::new() })
     }
 }

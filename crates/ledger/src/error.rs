@@ -49,6 +49,7 @@ impl Error {
 
     /// The one answer for what does not exist and for what is hidden.
     pub(crate) fn unknown(noun: &str, id: &str) -> Self {
+        let id = if crate::tokens::has_token(id) { "by that name, which is a token" } else { id };
         Denial::Unknown
             .because(format!("there is no {noun} {}", diagnostics::wording::shortened(id, 80)))
     }
@@ -113,6 +114,8 @@ pub enum Fault {
     Blank(&'static str),
     #[error("{what} is longer than the limit of {limit} characters")]
     TooLong { what: &'static str, limit: usize },
+    #[error("{0}; --allow-unquotable keeps it all the same")]
+    Unquotable(Arc<Fault>),
     #[error("it shows no text")]
     NoText,
     #[error(
@@ -149,6 +152,8 @@ pub enum Fault {
     Checksum(String),
     #[error("the ledger is damaged: an assertion has no status")]
     NoStatus,
+    #[error("its folder does not exist")]
+    NoFolder,
     #[error("it exists, and is never overwritten")]
     FileExists,
     #[error("it was interrupted, and nothing was written")]
@@ -183,7 +188,7 @@ pub(crate) enum Blame {
 impl Fault {
     pub(crate) fn blame(&self) -> Blame {
         match self {
-            Self::Within { source, .. } => source.blame(),
+            Self::Within { source, .. } | Self::Unquotable(source) => source.blame(),
             Self::Model(_) => Blame::Model,
             Self::Io(_)
             | Self::Database(_)

@@ -184,6 +184,14 @@ impl Session<'_> {
         for attachment in sources.iter().skip(1).filter(|_| !duplicate) {
             self.store(attachment, scope, Some(row.key), Some(row.lineage), retain_until)?;
         }
+        let origin = &sources[0].facts.origin;
+        if duplicate
+            && !origin.starts_with(MESSAGE)
+            && self.db.last_from(scope.key, origin)?.is_none()
+        {
+            let name = &sources[0].facts.name;
+            warnings.push(format!("{name} is a copy from elsewhere, so if it changes, what rests on this source will not become STALE"));
+        }
         if retain_until.is_some_and(|day| Some(day) != row.retain_until.as_ref()) {
             warnings.push(
                 "its retention is as it was; the administrator can change that with `retain`"

@@ -18,7 +18,7 @@ use crate::{Day, LONGEST_LABEL, Moment};
 pub struct Name(pub(crate) String);
 
 #[derive(Debug, thiserror::Error)]
-#[error("expected one line of 1 to {LONGEST_LABEL} characters")]
+#[error("expected one line of 1 to {LONGEST_LABEL} characters, and no token")]
 pub struct UnfitName;
 
 impl FromStr for Name {
@@ -28,7 +28,8 @@ impl FromStr for Name {
         let name: String = text::trim_invisible(text).nfc().collect();
         let is_fit = !text::is_blank(&name)
             && name.chars().count() <= LONGEST_LABEL
-            && !name.contains(diagnostics::wording::is_unprintable);
+            && !name.contains(diagnostics::wording::is_unprintable)
+            && !crate::tokens::has_token(&name);
         is_fit.then_some(Self(name)).ok_or(UnfitName)
     }
 }

@@ -102,6 +102,9 @@ impl PreparedBatch {
                 let source = PreparedSource::unquotable(bytes, name, origin, &why)?;
                 return Ok(Self { sources: vec![source], ..Self::default() });
             }
+            Err(Error::Unable(why)) if request.keep_only.is_empty() => {
+                return Err(Error::unable(Fault::Unquotable(why)));
+            }
             other => other?,
         };
         let mut source = PreparedSource::of(bytes, name, origin.clone(), Some(&loaded.document))?;

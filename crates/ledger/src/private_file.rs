@@ -75,7 +75,8 @@ fn folder_for(file: &Path) -> Result<&Path> {
     if file.symlink_metadata().is_ok() {
         return Err(Error::at(file, Fault::FileExists));
     }
-    Ok(file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+    let folder = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    folder.is_dir().then_some(folder).ok_or_else(|| Error::at(file, Fault::NoFolder))
 }
 
 /// Windows cannot open a folder, and needs no such step.

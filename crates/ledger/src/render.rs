@@ -111,6 +111,9 @@ impl Render for Administrator {
 impl Render for Administrators {
     fn lines(&self) -> Vec<String> {
         list(&self.administrators, "administrator")
+            .into_iter()
+            .chain(notes(&self.warnings))
+            .collect()
     }
 }
 

@@ -54,6 +54,12 @@ pub(crate) fn digest(token: &str) -> Sha256 {
     text::sha256(token)
 }
 
+/// A token that is pasted in the wrong place must be neither stored nor repeated.
+pub(crate) fn has_token(text: &str) -> bool {
+    let is_secret = |rest: &str| rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= 64;
+    text.split(PREFIX).skip(1).any(is_secret)
+}
+
 impl Store {
     /// `None` if the token is unknown, expired or revoked.
     pub(crate) fn bearer(&self, digest: &Sha256) -> Result<Option<Name>> {

@@ -141,4 +141,35 @@ fn an_assertion_is_carried_forward_if_its_quotation_stands_and_accepted_if_its_s
 
     firm.ok("reviewer", &format!("review {hearing} revoke"));
     firm.ask("agent", &format!("carry-forward {new}")).exits(0).says("0 assertions carried");
+    firm.ok("reviewer", &format!("review {} revoke", done["assertions"][1]["id"]));
+    firm.ask("agent", &format!("carry-forward {new}")).exits(1).says("its successor was revoked");
+}
+
+#[test]
+fn a_copy_under_another_name_is_said_to_have_no_versions() {
+    let firm = Firm::new();
+    firm.ingest("a.txt", NOTICE, "");
+    firm.write("b.txt", NOTICE);
+    let warnings = |file| {
+        firm.ok("agent", &format!("ingest {file} --matter lease --wall north"))["warnings"]
+            .to_string()
+    };
+    assert_eq!(
+        ["a.txt", "b.txt"].map(|it| warnings(it).contains("will not become STALE")),
+        [false, true]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn two_names_that_are_not_unicode_are_no_versions_of_each_other() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let firm = Firm::new();
+    firm.write("in/plain.txt", NOTICE);
+    for (name, text) in [(b"caf\xe8", "One."), (b"caf\xe9", "Two.")] {
+        std::fs::write(firm.path("in").join(std::ffi::OsStr::from_bytes(name)), text).unwrap();
+    }
+    let run = firm.ask("agent", "ingest in --matter lease --wall north");
+    assert!(!run.exits(0).says("3 sources added").out.contains("version 2"));
 }

@@ -30,7 +30,7 @@ fn a_ledger_moves_to_a_file_and_back_unchanged() {
     firm.ok("admin", "grant admin --wall north");
     firm.ok("admin", "export 0.jsonl");
     let run = |db: &str, line: &str| firm.onrecord(&format!("ledger --db {db} --as admin {line}"));
-    firm.write("cut.jsonl", &firm.read("0.jsonl")[..5000]);
+    firm.write("cut.jsonl", &firm.read("0.jsonl").as_bytes()[..5000]);
     run(&second.url, "import cut.jsonl").exits(2);
     run(&second.url, "queue").exits(2).says("has no ledger");
     for (step, db) in ["copy.db", &second.url].into_iter().enumerate() {

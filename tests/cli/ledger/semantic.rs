@@ -43,10 +43,13 @@ fn other_words_find_an_item_within_the_walls_until_it_is_deleted() {
     let before = ["Is the heating broken?", "Are there any pets?", "4471"].map(found);
     assert_eq!(before, [CLAIMS[1], CLAIMS[2], CLAIMS[3]]);
     firm.abstains("agent", "'Who painted the Mona Lisa?' --semantic");
+    let chance = "'How do I order a pizza with extra cheese?'";
+    firm.pack("agent", chance);
+    firm.abstains("agent", &format!("{chance} --semantic"));
     firm.abstains("other", "'Is the heating broken?' --semantic");
     assert_eq!(
         each(
-            &firm.pack("agent", "'Is the heating broken?' --semantic --passages 1")["passages"],
+            &firm.pack("agent", "'Which troubles has the renter?' --semantic --passages 1")["passages"],
             "source"
         ),
         [&source]

@@ -101,7 +101,10 @@ fn there_can_be_several_administrators_and_never_none() {
         each(&firm.ok("admin", "admin add partner")["administrators"], "actor"),
         ["admin", "partner"]
     );
-    firm.ok("partner", "admin remove admin");
+    let made = firm.make("admin", "token create partner");
+    firm.ask("partner", "admin remove admin")
+        .exits(0)
+        .says(&format!("admin made the token {made}"));
     firm.denies("not-permitted", "admin", "audit");
     assert_eq!(each(&firm.ok("partner", "audit --last 3")["entries"], "operation").len(), 3);
     firm.ok("partner", "export all.jsonl");
@@ -292,4 +295,15 @@ fn two_servers_and_a_kill_keep_the_chain_and_every_acknowledged_write() {
             && acknowledged.iter().all(|id| each(&queue["items"], "id").contains(&&**id))
     );
     firm.ok("admin", "audit --verify");
+}
+
+#[test]
+fn a_token_in_the_wrong_place_is_neither_kept_nor_repeated() {
+    let firm = Firm::new();
+    let token = firm.token("agent");
+    firm.ask("admin", &format!("grant {token} --wall north")).exits(2).says("no token");
+    for command in ["show", "verify-pack", "token revoke"] {
+        assert!(!firm.ask("admin", &format!("{command} {token}")).exits(1).out.contains(&token));
+    }
+    assert!(!firm.keeps(&token));
 }

@@ -137,6 +137,11 @@ impl Session<'_> {
         findings: &Findings,
     ) -> Result<AssertionRow> {
         let stored = Viewer::current(self).stored(old)?;
+        if self.db.successors(old.key)?.iter().any(|it| it.key > current.key) {
+            return Err(
+                Denial::WrongState.because("its successor was revoked since this version came")
+            );
+        }
         // To carry an assertion forward must not win it an acceptance that it lacked.
         let (mut evidence, mut is_unchanged) = (Vec::new(), self.status(old)? == Status::Accepted);
         for (quoted, source) in &stored.citations {

@@ -146,7 +146,9 @@ fn name(file: &Path) -> String {
 }
 
 fn full_path(file: &Path) -> String {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned()).to_string_lossy().into_owned()
+    let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    // Two names that are not Unicode must stay two origins.
+    path.to_str().map_or_else(|| format!("{path:?}"), str::to_owned)
 }
 
 /// A pipe can be read only once, and so is never looked into.
@@ -204,13 +206,16 @@ impl Tally {
                 &"there is no file to ingest; in a folder, hidden files and links are left out",
             );
         }
-        let new = Vec::from_iter(ingested.iter().filter(|it| it["duplicate"] == false));
+        let (new, known): (Vec<_>, Vec<_>) =
+            ingested.iter().partition(|it| it["duplicate"] == false);
+        let attached = new.iter().filter_map(|it| it["attachments"].as_array()).flatten();
+        let new = Vec::from_iter(new.iter().copied().chain(attached));
         lines.extend(skipped.iter().map(|it| format!("- {it} was left out")));
         lines.push(format!(
             "{} added, {} of which cannot be quoted; {} known already, {} failed",
             counted(new.len() as u64, "source"),
             new.iter().filter(|it| it["format"].is_null()).count(),
-            ingested.len() - new.len(),
+            known.len(),
             failed.len()
         ));
         let outcome = if failed.is_empty() { Outcome::Holds } else { Outcome::Error };

@@ -26,7 +26,7 @@ use crate::{Client, Content, Id, Ledger, Location, Name, Remote, calls, pack};
 #[command(name = "onrecord-ledger", bin_name = "onrecord ledger", version)]
 pub struct Cli {
     /// The ledger: a file, or a postgres:// URL. Whoever can open it can read all of it
-    #[arg(long, value_name = "FILE", required_unless_present = "server")]
+    #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     /// Who acts, with --db. It is taken on trust
     #[arg(long = "as", value_name = "ACTOR")]
@@ -158,7 +158,11 @@ impl Cli {
 
 impl Target {
     fn location(&self) -> io::Result<&Location> {
-        self.location.as_ref().ok_or_else(|| io::Error::other("a server cannot do this; give --db"))
+        let advice = match self.server {
+            Some(_) => "a server cannot do this; give --db",
+            None => "say which ledger, with --db FILE or --server URL",
+        };
+        self.location.as_ref().ok_or_else(|| io::Error::other(advice))
     }
 
     fn actor(&self) -> io::Result<&Name> {

@@ -50,7 +50,7 @@ impl Remote {
         let token = text::trim_invisible(&token).to_owned();
         if token.is_empty() || !token.bytes().all(|it| it.is_ascii_graphic()) {
             return Err(io::Error::other(format!(
-                "set {TOKEN_VARIABLE} to your token; an administrator makes one with `token create`"
+                "set {TOKEN_VARIABLE} to your token alone, which begins with onrl_; an administrator makes one with `token create`"
             )));
         }
         base.set_path(&format!("{}/v1/", base.path().trim_end_matches('/')));

@@ -11,12 +11,14 @@ use crate::{Error, Fault, Result, bounded};
 
 /// Scores are whole numbers, in these parts of one.
 const ONE: f32 = 1e6;
+// docs/ledger-search.md says how these were chosen.
 /// An item that has none of the query's words needs this cosine, and this share of the best item's.
-/// docs/ledger-search.md says how they were chosen.
 const LEAST_SIMILARITY: f32 = 0.25;
 const LEAST_SHARE_OF_BEST: f32 = 0.7;
+/// One that has less than half of the words needs this cosine, or they are a coincidence.
+const LEAST_SIMILARITY_WITH_WORDS: f32 = 0.2;
 /// What all the query's words add to a cosine.
-const WORDS_WORTH: f32 = 0.4;
+const WORDS_WORTH: f32 = 0.5;
 
 /// A bit for each term of the query.
 pub(super) type Terms = u128;
@@ -56,11 +58,13 @@ impl Query {
             let mut cosines = similarities(db, scopes, kind, vector)?;
             let best = cosines.values().copied().fold(0.0, f32::max);
             let least = LEAST_SIMILARITY.max(best * LEAST_SHARE_OF_BEST);
-            for it in &mut candidates {
-                let cosine = cosines.remove(&it.item).unwrap_or_default().max(0.0);
-                it.score =
-                    (ONE * (cosine + WORDS_WORTH * it.score as f32 / full_score as f32)) as u32;
-            }
+            candidates.retain_mut(|it| {
+                let cosine = cosines.remove(&it.item);
+                let words = WORDS_WORTH * it.score as f32 / full_score as f32;
+                it.score = (ONE * (cosine.unwrap_or_default().max(0.0) + words)) as u32;
+                2 * it.terms.count_ones() as usize >= self.terms.len()
+                    || cosine.is_none_or(|it| it >= LEAST_SIMILARITY_WITH_WORDS)
+            });
             let near = cosines.into_iter().filter(|(_, cosine)| *cosine >= least);
             candidates.extend(near.map(|(item, it)| Candidate {
                 score: (ONE * it) as u32,

@@ -21,9 +21,10 @@ pub(crate) struct CitationRow {
     pub(crate) json: String,
 }
 
+/// The `+` keeps a planner from reading every assertion in order, to spare itself a sort.
 fn select(filter: &str) -> String {
     format!(
-        "SELECT scopes.*, entry, id, predecessor, topic, value FROM assertions JOIN scopes ON key = scope WHERE {filter} ORDER BY entry"
+        "SELECT scopes.*, entry, id, predecessor, topic, value FROM assertions JOIN scopes ON key = scope WHERE {filter} ORDER BY +entry"
     )
 }
 
@@ -68,7 +69,11 @@ impl Db<'_> {
         scopes: &[Key],
         topics: Vec<String>,
     ) -> Result<Vec<AssertionRow>> {
-        self.all(&select("scope IN ? AND topic IN ?"), cells![scopes, topics], assertion)
+        // A whole topic may be too long for an index of PostgreSQL, which therefore has its start.
+        let starts =
+            Vec::from_iter(topics.iter().map(|it| String::from_iter(it.chars().take(500))));
+        let filter = "scope IN ? AND topic IN ? AND substr(topic, 1, 500) IN ?";
+        self.all(&select(filter), cells![scopes, topics, starts], assertion)
     }
 
     pub(crate) fn successors(self, key: Key) -> Result<Vec<AssertionRow>> {

@@ -1,5 +1,5 @@
 -- Format 1, as ../sqlite/schema-1.sql describes it. A released script never changes.
--- Text is ordered by its bytes, as in SQLite. A column that may be too long for a B-tree has a hash index.
+-- Text is ordered by its bytes, as in SQLite. An origin may be too long for a B-tree, so its index is a hash.
 
 -- It may have been made beforehand, for a role that cannot make one.
 DO $$ BEGIN IF to_regnamespace('onrecord') IS NULL THEN CREATE SCHEMA onrecord; END IF; END $$;
@@ -92,8 +92,7 @@ CREATE TABLE assertions (
     topic TEXT COLLATE "C",
     value TEXT COLLATE "C"
 );
-CREATE INDEX assertions_scope ON assertions (scope);
-CREATE INDEX assertions_topic ON assertions USING hash (topic);
+CREATE INDEX assertions_topic ON assertions (scope, substr(topic, 1, 500));
 CREATE INDEX assertions_predecessor ON assertions (predecessor) WHERE predecessor IS NOT NULL;
 
 CREATE TABLE citations (
@@ -122,4 +121,5 @@ ALTER TABLE sources ALTER origin SET STATISTICS 0, ALTER sha256 SET STATISTICS 0
 ALTER TABLE message_ids ALTER message_id SET STATISTICS 0;
 ALTER TABLE passages ALTER locator SET STATISTICS 0, ALTER text SET STATISTICS 0;
 ALTER TABLE assertions ALTER topic SET STATISTICS 0, ALTER value SET STATISTICS 0;
+ALTER INDEX assertions_topic ALTER COLUMN 2 SET STATISTICS 0;
 ALTER TABLE postings ALTER term SET STATISTICS 0;
