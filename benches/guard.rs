@@ -18,11 +18,11 @@ const LOAD: Duration = Duration::from_secs(5);
 /// Prose with links, code and tables. These pages use many of the signatures' keywords.
 const ORDINARY: &str = concat!(
     include_str!("../README.md"),
-    include_str!("../docs/checks.md"),
-    include_str!("../docs/ci.md"),
-    include_str!("../docs/claims.md"),
-    include_str!("../docs/quotations.md"),
-    include_str!("../docs/records.md"),
+    include_str!("../docs/reference/checks.md"),
+    include_str!("../docs/guides/ci.md"),
+    include_str!("../docs/guides/claims.md"),
+    include_str!("../docs/reference/quotations.md"),
+    include_str!("../docs/reference/records.md"),
 );
 
 /// Each is repeated, to make the most of one part of the work.

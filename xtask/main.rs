@@ -18,7 +18,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Writes docs/rules.md, docs/signatures.md and the core's products.json from their declarations
+    /// Writes docs/reference/rules.md, docs/guard/signatures.md and the core's products.json from their declarations
     Docs,
     /// Writes the skill's folder that a release publishes for hubs
     Bundle {
@@ -44,8 +44,8 @@ fn run(task: Task) -> Result {
                 root().join("crates/cli/products/products.json"),
                 onrecord::products::generate()?,
             )?;
-            fs::write(root().join("docs/signatures.md"), onrecord::catalogue::signatures_page())?;
-            Ok(fs::write(root().join("docs/rules.md"), onrecord::catalogue::reference_page())?)
+            fs::write(root().join("docs/guard/signatures.md"), onrecord::catalogue::signatures_page())?;
+            Ok(fs::write(root().join("docs/reference/rules.md"), onrecord::catalogue::reference_page())?)
         }
         Task::Bundle { parent } => {
             let folder = parent.unwrap_or(target().join("bundle")).join(onrecord::bundle::NAME);

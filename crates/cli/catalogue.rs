@@ -39,7 +39,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     groups().into_iter().flat_map(|group| group.rules)
 }
 
-/// The text of `docs/rules.md`.
+/// The text of `docs/reference/rules.md`.
 #[cfg(feature = "extraction")]
 pub fn reference_page() -> String {
     let mut page = String::from(
@@ -51,7 +51,7 @@ pub fn reference_page() -> String {
         for Rule { id, level, summary, reason, remedy } in group.rules {
             let effect = level.effect();
             let load = crate::bundle::page_for(id)
-                .map_or(String::new(), |name| format!("- For an agent: [{name}](../{name})\n"));
+                .map_or(String::new(), |name| format!("- For an agent: [{name}](../../{name})\n"));
             page += &format!(
                 "\n### {id}\n\n{summary} Otherwise {effect}.\n\n- Why: {reason}\n- Remedy: {remedy}\n{load}"
             );

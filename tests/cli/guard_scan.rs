@@ -105,7 +105,7 @@ fn an_order_is_found_across_what_is_put_between_its_words() {
 /// No signature may be tuned on these, or the manual's rates would mean nothing.
 #[test]
 fn the_manual_has_the_rates_on_unseen_wording() {
-    let manual = fs::read_to_string(in_repository("docs/guard.md")).unwrap();
+    let manual = fs::read_to_string(in_repository("docs/guard/README.md")).unwrap();
     for set in ["stock.txt", "free.txt"] {
         let cases = fs::read_to_string(in_repository("tests/fixtures/guard").join(set)).unwrap();
         let score = |case: &str| {

@@ -1,4 +1,4 @@
-//! Which way the imports run, as docs/architecture.md promises.
+//! Which way the imports run, as docs/development/architecture.md promises.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -20,8 +20,8 @@ pub(crate) fn assert_conforms(schema: &str, value: &Value) {
 #[test]
 fn the_generated_pages_are_current() {
     assert!(
-        read("docs/rules.md") == onrecord::catalogue::reference_page()
-            && read("docs/signatures.md") == onrecord::catalogue::signatures_page()
+        read("docs/reference/rules.md") == onrecord::catalogue::reference_page()
+            && read("docs/guard/signatures.md") == onrecord::catalogue::signatures_page()
             && read("crates/cli/products/products.json") == onrecord::products::generate().unwrap(),
         "run `cargo xtask docs`"
     );

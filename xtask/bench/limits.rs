@@ -1,4 +1,4 @@
-//! Input past the limits of `docs/limits.md`. Each must be refused by name, in little memory and time.
+//! Input past the limits of `docs/reference/limits.md`. Each must be refused by name, in little memory and time.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: measures a release build, and prints the tables of `docs/performance.md`.
+//! `cargo xtask bench`: measures a release build, and prints the tables of `docs/reference/performance.md`.
 //!
 //! It needs Linux, with GNU `time` and `timeout`.
 

@@ -14,7 +14,7 @@ pub(crate) struct Pin {
     pub(crate) revision: &'static str,
     pub(crate) licence: &'static str,
     pub(crate) files: &'static [PinnedFile],
-    /// `None` if it judges nothing. docs/meaning.md says how they were chosen.
+    /// `None` if it judges nothing. docs/guides/meaning.md says how they were chosen.
     pub(crate) thresholds: Option<Thresholds>,
 }
 

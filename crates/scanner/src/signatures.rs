@@ -181,11 +181,11 @@ pub fn with_own(mut known: Vec<Signature>, text: &str) -> Result<Vec<Signature>,
     Ok(known)
 }
 
-/// The text of `docs/signatures.md`.
+/// The text of `docs/guard/signatures.md`.
 pub fn reference_page() -> String {
     let mut page = String::from(
         "<!-- Generated from crates/scanner/src/signatures.toml by `cargo xtask docs`. -->\n\n# Signatures\n\n\
-         [The guard](guard.md#scan) says how weights add up. Each source describes the technique, and was read in a stored copy. \
+         [The guard](README.md#scan) says how weights add up. Each source describes the technique, and was read in a stored copy. \
          The patterns and the cases are onrecord's own, and the cases are synthetic. This page itself scans as hostile.\n",
     );
     for Signature { id, summary, weight, source, fires, near_miss, supporting, .. } in built_in() {

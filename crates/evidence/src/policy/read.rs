@@ -18,7 +18,7 @@ pub static INVALID_POLICY: Rule = Rule {
     level: Level::Error,
     summary: "Every key, rule id and value in `.evidence/policy.toml` is a known one.",
     reason: "A misspelt setting would do nothing while seeming to be in force.",
-    remedy: "Mend what the message names. docs/policy.md lists the keys.",
+    remedy: "Mend what the message names. docs/reference/policy.md lists the keys.",
 };
 
 #[derive(Debug, thiserror::Error)]

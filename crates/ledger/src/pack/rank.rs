@@ -11,7 +11,7 @@ use crate::{Error, Fault, Result, bounded};
 
 /// Scores are whole numbers, in these parts of one.
 const ONE: f32 = 1e6;
-// docs/ledger-search.md says how these were chosen.
+// docs/ledger/search.md says how these were chosen.
 /// An item that has none of the query's words needs this cosine, and this share of the best item's.
 const LEAST_SIMILARITY: f32 = 0.25;
 const LEAST_SHARE_OF_BEST: f32 = 0.7;
