@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use clap::{Args, ValueEnum};
+use serde_json::json;
 
 use crate::job::Job;
 use crate::{Result, cargo, root, target};
@@ -79,8 +80,9 @@ fn from_wheel(given: Option<&Path>, home: &Path) -> Result<PathBuf> {
 /// No registry has the member crates, so their unpacked archives stand in for one.
 fn from_package(home: &Path) -> Result<PathBuf> {
     let made = home.join("made");
-    let package =
-        cargo("package --quiet --workspace --exclude xtask --locked --allow-dirty --no-verify");
+    let package = cargo(
+        "package --quiet --workspace --exclude xtask --exclude onrecord-fuzz --locked --allow-dirty --no-verify",
+    );
     package.env("CARGO_TARGET_DIR", &made).run()?;
     let mut patches = Vec::<OsString>::new();
     for entry in fs::read_dir(made.join("package"))? {
@@ -129,6 +131,10 @@ fn try_out(binaries: &Path, home: &Path) -> Result {
 
     fs::create_dir(&project)?;
     fs::write(project.join("a.md"), "A pool holds **20** connections.\n")?;
+    fs::write(project.join("notes.md"), "Read [this](a.md) and [that](b.md).\n")?;
+    let turn = root().join("examples/turns/stale.json");
+    let event = json!({"hook_event_name": "Stop", "transcript_path": turn});
+    fs::write(project.join("event.json"), event.to_string())?;
     for (step, says) in [
         (
             ours("onrecord").line("add 'Pools hold 20' quote a.md 'holds 20 connections'"),
@@ -136,7 +142,14 @@ fn try_out(binaries: &Path, home: &Path) -> Result {
         ),
         (ours("onrecord").line("check --strict"), "1 re-checked and holding"),
         (ours("onrecord").line("report --format html"), "Pools hold 20"),
+        (ours("onrecord").line("audit notes.md").exits(1), "b.md does not exist"),
+        (ours("onrecord").line("plugin install --host hermes"), "hermes plugins enable"),
+        (ours("onrecord").line("hook claude --everywhere").input("event.json"), "claim-unbacked"),
         (ours("onrecord").line("skill install"), onrecord::bundle::NAME),
+        (ours("verify-claim").line("file-contains a.md pool"), "FOUND"),
+        (ours("check-evidence-record").line(".evidence"), "STRUCTURALLY_VALID"),
+        (ours("check-skill-integrity"), "PASS"),
+        (ours("check-research-provenance"), "PASS"),
         (ours("liveness-check"), "PASS"),
         (ours("onrecord").line("guard scan a.md"), "1 source: 1 info"),
         (ours("onrecord").line("extraction draft --qr A:123456789*F:20260105"), "123456789"),

@@ -14,13 +14,22 @@ pub(crate) struct Job {
     folder: PathBuf,
     variables: Vec<(&'static str, OsString)>,
     input: Option<PathBuf>,
+    /// A folder that is removed before each run.
+    leftover: Option<PathBuf>,
     code: i32,
 }
 
 impl Job {
     pub(crate) fn new(program: impl AsRef<OsStr>, folder: &Path) -> Self {
         let words = vec![program.as_ref().to_owned()];
-        Self { words, folder: folder.to_owned(), variables: Vec::new(), input: None, code: 0 }
+        Self {
+            words,
+            folder: folder.to_owned(),
+            variables: Vec::new(),
+            input: None,
+            leftover: None,
+            code: 0,
+        }
     }
 
     /// Adds `line`, split as a shell would split it.
@@ -41,6 +50,11 @@ impl Job {
     /// `file` is in the job's folder.
     pub(crate) fn input(self, file: &str) -> Self {
         Self { input: Some(self.folder.join(file)), ..self }
+    }
+
+    /// Each run starts without `name` in the job's folder.
+    pub(crate) fn without(self, name: &str) -> Self {
+        Self { leftover: Some(self.folder.join(name)), ..self }
     }
 
     pub(crate) fn exits(self, code: i32) -> Self {
@@ -90,6 +104,7 @@ impl Job {
     }
 
     fn command(&self) -> Result<Command> {
+        self.leftover.iter().filter(|it| it.exists()).try_for_each(std::fs::remove_dir_all)?;
         let mut command = Command::new(&self.words[0]);
         let input = self.input.as_ref().map(File::open).transpose()?;
         command.args(&self.words[1..]).current_dir(&self.folder);

@@ -18,7 +18,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Writes docs/reference/rules.md, docs/guard/signatures.md and the core's products.json from their declarations
+    /// Writes the manual's lists of commands, rules and signatures, and the core's products.json
     Docs,
     /// Writes the skill's folder that a release publishes for hubs
     Bundle {
@@ -39,14 +39,9 @@ fn main() -> ExitCode {
 
 fn run(task: Task) -> Result {
     match task {
-        Task::Docs => {
-            fs::write(
-                root().join("crates/cli/products/products.json"),
-                onrecord::products::generate()?,
-            )?;
-            fs::write(root().join("docs/guard/signatures.md"), onrecord::catalogue::signatures_page())?;
-            Ok(fs::write(root().join("docs/reference/rules.md"), onrecord::catalogue::reference_page())?)
-        }
+        Task::Docs => onrecord::products::generated::files()?
+            .into_iter()
+            .try_for_each(|(file, text)| Ok(fs::write(root().join(file), text)?)),
         Task::Bundle { parent } => {
             let folder = parent.unwrap_or(target().join("bundle")).join(onrecord::bundle::NAME);
             onrecord::bundle::bundle(&folder)?;

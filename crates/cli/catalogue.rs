@@ -1,7 +1,6 @@
 //! Every rule of the product, for `onrecord explain` and the reference page.
 
 use diagnostics::Rule;
-pub use scanner::signatures::reference_page as signatures_page;
 
 use crate::products;
 

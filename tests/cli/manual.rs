@@ -19,12 +19,9 @@ pub(crate) fn assert_conforms(schema: &str, value: &Value) {
 
 #[test]
 fn the_generated_pages_are_current() {
-    assert!(
-        read("docs/reference/rules.md") == onrecord::catalogue::reference_page()
-            && read("docs/guard/signatures.md") == onrecord::catalogue::signatures_page()
-            && read("crates/cli/products/products.json") == onrecord::products::generate().unwrap(),
-        "run `cargo xtask docs`"
-    );
+    for (file, text) in onrecord::products::generated::files().unwrap() {
+        assert!(read(file) == text, "{file} is out of date; run `cargo xtask docs`");
+    }
 }
 
 #[test]
@@ -100,10 +97,13 @@ fn records_of_every_released_format_are_valid() {
 #[cfg(unix)]
 #[test]
 fn transcripts_in_the_manual_are_real() {
-    let pages = fs::read_dir(in_repository("docs")).unwrap().map(|page| page.unwrap().path());
+    let pages = walkdir::WalkDir::new(in_repository("docs"))
+        .into_iter()
+        .map(|page| page.unwrap().into_path());
     let mut commands = 0;
-    for page in
-        pages.filter(|page| page.extension().unwrap() == "md").chain([in_repository("README.md")])
+    for page in pages
+        .filter(|page| page.extension() == Some("md".as_ref()))
+        .chain([in_repository("README.md")])
     {
         let text = fs::read_to_string(&page).unwrap();
         let ledger = || {

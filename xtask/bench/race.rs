@@ -33,7 +33,7 @@ const RACES: &[Race] = &[
     Race {
         work: "`check-evidence-record`, 10,000 files",
         peer: "jsonschema-cli",
-        target: 0.33,
+        target: 0.3,
         most_mib: None,
         prepare: |rig, folder| {
             Ok([
@@ -45,14 +45,13 @@ const RACES: &[Race] = &[
     Race {
         work: "`check-evidence-record`, 100,000 JSON Lines",
         peer: "Sourcemeta `validate --fast`",
-        target: 0.125,
-        most_mib: Some(32.0),
+        target: 0.1,
+        most_mib: Some(16.0),
         prepare: |rig, folder| {
-            let line = |file: String| -> Result<String> {
-                Ok(format!("{}\n", serde_json::from_slice::<Value>(&fs::read(folder.join(file))?)?))
-            };
-            let lines = records(rig, folder)?.into_iter().map(line).collect::<Result<String>>()?;
-            data::write(&folder.join("all.jsonl"), lines.repeat(10))?;
+            let read = |file: String| Ok(serde_json::from_slice(&fs::read(folder.join(file))?)?);
+            let all =
+                records(rig, folder)?.into_iter().map(read).collect::<Result<Vec<Value>>>()?;
+            data::write(&folder.join("all.jsonl"), lines(all.into_iter()).repeat(10))?;
             let peer = Job::new(peers::sourcemeta()?, folder)
                 .line("validate --fast schema.json all.jsonl");
             Ok([rig.job("check-evidence-record all.jsonl", folder), peer])
@@ -119,7 +118,7 @@ const RACES: &[Race] = &[
     Race {
         work: "`onrecord check`, 10,000 records over 1,000 sources",
         peer: "jsonschema-cli, 10,000 files",
-        target: 2.0,
+        target: 1.5,
         most_mib: None,
         // With --strict, exit 0 means that every record was observed again.
         prepare: |rig, folder| {
@@ -127,6 +126,50 @@ const RACES: &[Race] = &[
                 rig.job("onrecord check --strict", folder),
                 schema_only(folder, &records(rig, folder)?)?,
             ])
+        },
+    },
+    Race {
+        work: "`onrecord check`, 20 absences over 100,000 files of 1 KB",
+        peer: "`rg -uuF`, with all 20 patterns",
+        target: 1.5,
+        most_mib: None,
+        prepare: |rig, folder| {
+            let folder = folder.with_file_name("absent");
+            for file in 0..100_000 {
+                let path = folder.join(format!("tree/{}/{file}.txt", file / 100));
+                data::write(&path, data::prose(file, 15))?;
+            }
+            let words = Vec::from_iter(('a'..='t').map(|it| format!("{it}needle")));
+            let claim = |word| json!({"claim": format!("Nothing says {word}"), "absent": true, "check": ["tree-contains", "tree", word]});
+            data::write(&folder.join("claims"), lines(words.iter().map(claim)))?;
+            data::write(&folder.join("words"), words.join("\n"))?;
+            rig.job("onrecord add --batch claims", &folder).read()?;
+            let peer = Job::new(peers::ripgrep()?, &folder).line("-uuF -f words tree").exits(1);
+            Ok([rig.job("onrecord check --strict", &folder), peer])
+        },
+    },
+    Race {
+        work: "`onrecord add --batch`, 1,000 quotations from one source",
+        peer: "`onrecord check` of the same",
+        target: 5.0,
+        most_mib: None,
+        prepare: |rig, _| {
+            // In memory, so that syncing to disk costs nothing.
+            let folder = Path::new(IN_MEMORY);
+            let sentence =
+                |number| format!("Pool {number} holds at most {} connections.", number + 7);
+            let text = (0..1000).map(|it| format!("{}\n{}\n", sentence(it), data::prose(it, 2)));
+            let claim =
+                |it| json!({"claim": sentence(it), "check": ["quote", "a.md", sentence(it)]});
+            for copy in ["added", "checked"] {
+                data::write(&folder.join(copy).join("a.md"), String::from_iter(text.clone()))?;
+                data::write(&folder.join(copy).join("claims"), lines((0..1000).map(claim)))?;
+            }
+            let add = |copy| {
+                rig.job("onrecord add --batch claims", &folder.join(copy)).without(".evidence")
+            };
+            add("checked").read()?;
+            Ok([add("added"), rig.job("onrecord check --strict", &folder.join("checked"))])
         },
     },
     Race {
@@ -168,6 +211,7 @@ const RACES: &[Race] = &[
 
 /// By its path, so that no search for it is timed.
 const TRUE: &str = "/bin/true";
+const IN_MEMORY: &str = "/dev/shm/onrecord-bench";
 
 pub(super) fn run(rig: &mut Rig) -> Result {
     let scratch = tempfile::tempdir()?;
@@ -192,7 +236,12 @@ pub(super) fn run(rig: &mut Rig) -> Result {
         let is_met = ratio <= *target && most_mib.is_none_or(|most| mib <= most);
         rig.row(&[work, peer, &cells[0], &cells[1], &cells[2], &cells[3]], is_met)?;
     }
+    let _ = fs::remove_dir_all(IN_MEMORY);
     Ok(())
+}
+
+fn lines(values: impl Iterator<Item = Value>) -> String {
+    values.map(|it| format!("{it}\n")).collect()
 }
 
 /// The names of 10,000 records, which `add` writes the first time.

@@ -3,6 +3,15 @@
 //! The core links none of them, and yet completes their words and explains their rules, whether or
 //! not they are installed. It reads both from `products.json`, which `cargo xtask docs` writes.
 
+#[cfg(all(
+    feature = "guard",
+    feature = "extraction",
+    feature = "ledger",
+    feature = "dossier",
+    feature = "mcp",
+    feature = "model"
+))]
+pub mod generated;
 mod outline;
 
 use std::sync::LazyLock;
@@ -70,42 +79,4 @@ pub(crate) fn extraction_rules() -> Vec<&'static Rule> {
         PRODUCTS.extraction_rules.iter().map(rule).collect()
     });
     RULES.iter().collect()
-}
-
-/// The text of `products.json`, from the products' own declarations.
-#[cfg(all(
-    feature = "guard",
-    feature = "extraction",
-    feature = "ledger",
-    feature = "dossier",
-    feature = "mcp",
-    feature = "model"
-))]
-pub fn generate() -> serde_json::Result<String> {
-    use clap::CommandFactory;
-
-    let commands = [
-        guard::Cli::command(),
-        extraction::Cli::command(),
-        ledger::Cli::command(),
-        dossier::Cli::command(),
-        mcp::Cli::command(),
-        model::Cli::command(),
-    ];
-    let text = |rule: &Rule| RuleText {
-        id: rule.id.into(),
-        level: rule.level,
-        summary: rule.summary.into(),
-        reason: rule.reason.into(),
-        remedy: rule.remedy.into(),
-    };
-    let products = Products {
-        commands: NAMES
-            .into_iter()
-            .zip(commands)
-            .map(|(name, command)| Outline::of(name, command))
-            .collect(),
-        extraction_rules: extraction::rules().into_iter().map(text).collect(),
-    };
-    serde_json::to_string_pretty(&products).map(|json| json + "\n")
 }

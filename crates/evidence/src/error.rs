@@ -57,7 +57,7 @@ pub enum Error {
     NoClaim,
     #[error("the id {} is not of the form [a-z0-9][a-z0-9._-]{{0,79}}", quoted(.0))]
     MalformedId(String),
-    #[error("{0} exists; use support or revise, or give another --id")]
+    #[error("the record {0} exists; change it with `support` or `revise`, or give another --id")]
     IdTaken(String),
     #[error("--depends-on {0}: no other record in force has that id")]
     NoSuchDependency(String),

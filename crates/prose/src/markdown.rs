@@ -45,12 +45,7 @@ pub fn read(markdown: &str) -> Prose {
             }
             Event::Text(text) if let Some(listing) = &mut listing => listing.push(text, at.start),
             Event::Text(text) => block.push(text, at.start),
-            Event::Code(code) => {
-                block.push_code(
-                    code,
-                    at.start + markdown[at.clone()].find(&**code).unwrap_or_default(),
-                );
-            }
+            Event::Code(code) => push_code(&mut block, code, markdown, &at),
             Event::Start(Tag::Item) => open_items += 1,
             Event::End(TagEnd::Heading(level)) => block.heading = Some(*level as u8),
             Event::SoftBreak | Event::HardBreak => block.push("\n", at.start),
@@ -116,6 +111,18 @@ pub fn read(markdown: &str) -> Prose {
     prose
 }
 
+/// Word by word, since code that is wrapped has an indent or a `>` in the file that it lacks here.
+fn push_code(block: &mut Block, code: &str, markdown: &str, at: &Range<usize>) {
+    block.code.push(block.text.len()..block.text.len() + code.len());
+    let mut from = at.start + markdown[at.clone()].find(code).unwrap_or_default();
+    for piece in code.split_inclusive(' ') {
+        let word = piece.trim_end_matches(' ');
+        let start = markdown[from..at.end].find(word).map(|it| from + it);
+        block.push(piece, start.unwrap_or(from));
+        from = start.map_or(from, |it| it + word.len());
+    }
+}
+
 fn push_html(block: &mut Block, markdown: &str, at: &Range<usize>) {
     let (html, mut from) = (&markdown[at.clone()], 0);
     let end = std::iter::once(html.len()..html.len());
@@ -165,4 +172,18 @@ fn is_inline(tag: TagEnd) -> bool {
             | TagEnd::Image
             | TagEnd::TableCell
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_word_of_wrapped_code_has_its_place_in_the_file() {
+        let text = "> - Run `éé\n>   pad@1.3 x` now.";
+        let block = &read(text).blocks[0];
+        let start = block.text.find("pad").unwrap();
+        assert_eq!(&block.text[block.code[0].clone()], "éé pad@1.3 x");
+        assert_eq!(&text[block.in_file(&(start..start + 7))], "pad@1.3");
+    }
 }

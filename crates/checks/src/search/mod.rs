@@ -80,6 +80,21 @@ impl Pattern {
         }
     }
 
+    /// Whether it is certain that [`Self::search`] would find nothing in a file of these bytes. This is
+    /// several times quicker, and is tried only where reading the bytes would leave them as they are.
+    pub(crate) fn is_absent_from(&self, bytes: &[u8]) -> bool {
+        let is_as_read = text::is_plain(bytes)
+            && !bytes.starts_with("\u{feff}".as_bytes())
+            && memchr::memchr(b'\r', bytes).is_none();
+        is_as_read
+            && match self {
+                Self::Literal(literal) => literal.finder().find(bytes).is_none(),
+                Self::Regex(regex) => {
+                    str::from_utf8(bytes).is_ok_and(|it| regex.is_absent_from(it))
+                }
+            }
+    }
+
     /// The first hit on a line that `is_wanted`. What cannot be searched has none.
     pub(crate) fn first_hit(
         &self,
@@ -157,7 +172,20 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn nothing_is_absent_that_reading_the_bytes_would_find(
+            start in r"(\u{feff}|a|b|é|\r|\n|\x00){0,5}", stray in prop::option::of(0x80..=0xffu8),
+            needle in r"\^?[abé\n]{1,2}\$?", regex: bool,
+        ) {
+            let bytes = [start.as_bytes(), stray.as_slice(), "\n# padding".repeat(60).as_bytes()].concat();
+            let Ok(pattern) = Pattern::new(&needle, regex, false) else { return Ok(()) };
+            if pattern.is_absent_from(&bytes) {
+                let (text, encoding) = text::decode(&bytes, None).unwrap();
+                prop_assert!(!encoding.is_guess && hits(&pattern, &text, 4096).is_empty());
+            }
+        }
 
         #[test]
         fn streaming_finds_what_reading_it_whole_would(

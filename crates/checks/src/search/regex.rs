@@ -134,6 +134,11 @@ impl LineRegex {
         }
     }
 
+    /// Not if a line could be past the limit, since that is an error.
+    pub(super) fn is_absent_from(&self, lines: &str) -> bool {
+        lines.len() <= self.max_line && !self.may_match(lines)
+    }
+
     fn may_match(&self, lines: &str) -> bool {
         let compile = || {
             // These would mean the ends of the text, and not of a line.

@@ -147,6 +147,9 @@ impl TreeFile {
         pattern: &Pattern,
         found: &mut dyn FnMut(Hit) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        if part.bytes.as_ref().is_some_and(|bytes| pattern.is_absent_from(bytes)) {
+            return Ok(());
+        }
         let (mut lines, mut flow) = (Vec::new(), ControlFlow::Continue(()));
         let encoding = self.search_as(Charsets::Guess, part, pattern, &mut |hit| {
             lines.push(hit.line);

@@ -87,6 +87,10 @@ impl Selection {
         Ok(())
     }
 
+    pub(super) fn is_everything(&self) -> bool {
+        self.included.is_empty() && self.excluded.is_empty() && self.tracked.is_none()
+    }
+
     pub(crate) fn has(&self, file: &Path) -> bool {
         (self.included.is_empty() || self.included.iter().any(|glob| glob.is_match(file)))
             && !self.excludes(file)

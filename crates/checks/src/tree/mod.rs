@@ -79,8 +79,10 @@ impl Observer {
 impl Tree {
     /// Each file is listed once, whatever links lead to it.
     pub(crate) fn select(&self, selection: &Selection) -> (Vec<&TreeFile>, Gaps) {
-        let mut files =
-            Vec::from_iter(self.files.iter().filter(|file| selection.has(file.relative())));
+        // To cut the root off each path would take longer than to search a small file.
+        let is_selected =
+            |file: &&TreeFile| selection.is_everything() || selection.has(file.relative());
+        let mut files = Vec::from_iter(self.files.iter().filter(is_selected));
         if self.has_links {
             let mut places = HashSet::new();
             let place =

@@ -29,7 +29,7 @@ use self::check::View;
 use super::verify_claim::{Question, VerifyClaim};
 use crate::{products, schemas};
 
-/// Makes an AI agent's claims checkable
+/// Checks what documents and AI agents say about your repository. Start with `onrecord audit`
 #[derive(Debug, Parser)]
 #[command(name = "onrecord", version, arg_required_else_help = false, after_help = super::EXIT_CODES)]
 pub struct Onrecord {
@@ -41,13 +41,13 @@ pub struct Onrecord {
 // Only the arguments of the command that is named get built, which keeps start-up short.
 #[command(defer = true)]
 enum Command {
-    /// Checks what documents say about the repository: paths, links, names, scripts and more, or an agent's answer against its transcript. It needs no set-up
+    /// Checks documents against the repository, or an agent's answer against its transcript. Needs no set-up
     Audit(audit::Audit),
     /// Runs one check, and prints what it saw as one line of JSON, as verify-claim does
     Verify(Question),
     /// Runs a check, and writes the record of a claim
     Add(write::Add),
-    /// Checks the records, and observes their evidence again
+    /// Runs each record's checks again, and fails if a claim no longer holds
     Check(check::Check),
     /// Checks as `check` does, and prints the claims for a reviewer
     Report(check::Check),
@@ -57,7 +57,7 @@ enum Command {
     Dispute(write::Attach),
     /// Records a search for counter-evidence, which disputes the claim if it ever hits
     Falsify(write::Attach),
-    /// Observes again, and supersedes the evidence that no longer holds
+    /// Runs a record's checks again, and marks the evidence that no longer holds as superseded
     Refresh(write::Refresh),
     /// Updates a fact: a new claim and check under the same id, with the old as history
     Revise(write::Revise),
@@ -83,13 +83,13 @@ enum Command {
     /// Installs the skill for an agent, and checks or locks any skill
     #[command(subcommand)]
     Skill(skill::Skill),
-    /// Sends an agent back when its tool calls or its records do not back its answer, and guards its tool calls. Its host calls this
+    /// Checks an agent's answer and guards its tool calls. The agent's host runs this
     Hook(hook::Hook),
     /// Serves audit, verify, add, check, explain and dossiers over the Model Context Protocol, on standard input and output
     Mcp,
     /// Fetches a local model, and asks it whether evidence bears out a claim
     Model,
-    /// Prints a script that completes onrecord's words in a shell
+    /// Prints a script for tab completion in a shell
     Completions { shell: clap_complete::Shell },
     /// Gives a rule's reason and remedy, or lists every rule
     Explain {

@@ -62,7 +62,7 @@ commands! {
         pub name: Name,
     }
 
-    /// Ends that, unless it is the last one
+    /// Removes an administrator, unless it is the last one
     pub struct RemoveAdministrator {
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
@@ -153,7 +153,7 @@ commands! {
         pub id: Id,
     }
 
-    /// Approves it, as a reviewer other than its proposer
+    /// Approves an action, as a reviewer other than its proposer
     pub struct Approve {
         pub id: Id,
     }

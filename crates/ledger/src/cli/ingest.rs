@@ -20,8 +20,10 @@ pub(super) struct Ingest {
     /// Documents of any format that `quote` reads, folders of them, or mailboxes
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// The case or project that they belong to
     #[arg(long)]
     matter: Name,
+    /// Only those with a grant for this wall may see them
     #[arg(long)]
     wall: Name,
     /// The last day to keep it [default: for good, or 30 days in a conversation]

@@ -61,7 +61,11 @@ pub fn check(root: &Path, hermes_home: Option<&Path>, timeout: Duration) -> Vec<
             integrity,
         )
     } else {
-        let missing = Finding::in_file(&MISSING_FILE, root, "there is no such folder");
+        let missing = Finding::in_file(
+            &MISSING_FILE,
+            root,
+            "there is no such folder; run `onrecord skill install`, or give --root",
+        );
         (vec![Line::Fail(missing)], vec![Line::Unknown("not checked, since there is no folder")])
     };
     let behaviour = Line::Unknown("no check of files can show that a model follows the protocol");

@@ -26,7 +26,7 @@ const LINGER: Duration = Duration::from_millis(500);
 pub enum Error {
     #[error("no command was given")]
     NoCommand,
-    #[error("could not run {program}: {cause}")]
+    #[error("could not run {program}: {cause}; is it installed, and on the PATH?")]
     Start { program: String, cause: io::Error },
     #[error("it was ended after the timeout of {0:?}")]
     TimedOut(Duration),
