@@ -96,11 +96,18 @@ impl Browser {
         self
     }
 
+    /// Waits until no view is being drawn, and no button is at work but one that asks a question.
+    #[track_caller]
+    fn at_rest(&self) -> &Self {
+        self.wait_for("!!document.querySelector('dialog') || !document.querySelector('[aria-busy], [aria-disabled]')");
+        self
+    }
+
     /// Clicks the first link, button or label that says `text`.
     #[track_caller]
     pub(crate) fn click(&self, text: &str) -> &Self {
         let all = "[...document.querySelectorAll('main :is(a, button, label), dialog button'), ...document.querySelectorAll('header :is(a, button)')]";
-        let element = self.wait_for(&format!(
+        let element = self.at_rest().wait_for(&format!(
             "{all}.find(it => it.firstChild?.data === {0} || it.lastChild?.data === {0})",
             json!(text)
         ));
@@ -126,7 +133,7 @@ impl Browser {
         let focused =
             "(document.activeElement.labels?.[0] ?? document.activeElement).firstChild?.data";
         assert!(
-            (0..60).any(|_| self.press(TAB).eval(focused) == text),
+            (0..60).any(|_| self.at_rest().press(TAB).eval(focused) == text),
             "Tab does not reach {text}"
         );
         self

@@ -214,14 +214,19 @@ export async function draw() {
   const [name, query] = location.hash.slice(1).split("?");
   /** @type {View} */
   let view;
+  /** @type {Child[] | undefined} */
+  let header;
+  part("main").ariaBusy = "true";
   try {
-    const { route, header } = await choose(name);
-    part("header").replaceChildren(...nodes(header));
-    view = await route(new URLSearchParams(query));
+    const chosen = await choose(name);
+    header = chosen.header;
+    view = await chosen.route(new URLSearchParams(query));
   } catch (error) {
     view = { title: "This cannot be shown", content: [h("p", { class: "bad" }, describe(error))] };
   }
   if (turn !== latest) return;
+  part("main").ariaBusy = null;
+  if (header) part("header").replaceChildren(...nodes(header));
   const heading = h("h1", { tabindex: "-1" }, view.title);
   document.title = `${view.title} · onrecord`;
   part("main").replaceChildren(heading, ...nodes(view.content));

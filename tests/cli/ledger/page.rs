@@ -137,7 +137,7 @@ fn an_administrator_grants_holds_and_reads_the_log() {
         .press(ENTER)
         .shows("clerk is a member behind east");
     browser.click("For").press("clerk").press(ENTER).shows("onrl_").is_in_order("access");
-    browser.click("Holds").click("Hold").shows("is held").is_in_order("holds");
+    browser.click("Holds").click("Hold").shows("Release").is_in_order("holds");
     assert_eq!(browser.eval("document.body.innerText.includes('zephyrine')"), false);
     browser.click("Log").click("Check the chain").shows("The log is intact").is_in_order("log");
     browser.resize(360, 740).is_in_order("log-phone").click("Sign out").shows("Sign in");
