@@ -132,8 +132,7 @@ fn try_out(binaries: &Path, home: &Path) -> Result {
     fs::create_dir(&project)?;
     fs::write(project.join("a.md"), "A pool holds **20** connections.\n")?;
     fs::write(project.join("notes.md"), "Read [this](a.md) and [that](b.md).\n")?;
-    let turn = root().join("examples/turns/stale.json");
-    let event = json!({"hook_event_name": "Stop", "transcript_path": turn});
+    let event = json!({"hook_event_name": "Stop", "last_assistant_message": "All tests pass."});
     fs::write(project.join("event.json"), event.to_string())?;
     for (step, says) in [
         (
@@ -144,7 +143,7 @@ fn try_out(binaries: &Path, home: &Path) -> Result {
         (ours("onrecord").line("report --format html"), "Pools hold 20"),
         (ours("onrecord").line("audit notes.md").exits(1), "b.md does not exist"),
         (ours("onrecord").line("plugin install --host hermes"), "hermes plugins enable"),
-        (ours("onrecord").line("hook claude --everywhere").input("event.json"), "claim-unbacked"),
+        (ours("onrecord").line("hook claude --everywhere").input("event.json"), "block"),
         (ours("onrecord").line("skill install"), onrecord::bundle::NAME),
         (ours("verify-claim").line("file-contains a.md pool"), "FOUND"),
         (ours("check-evidence-record").line(".evidence"), "STRUCTURALLY_VALID"),
