@@ -28,7 +28,7 @@ USAGE = """/dossier NAME --purpose "why you need it" [--site URL]
 VERBS = ("build", "prep", "show", "diff", "refresh", "forget", "watch")
 CONTEXTS = ("interview", "sales", "partnership", "diligence", "supplier")
 # A chat may be open to others, so no option names a file or a program of this machine.
-FILE_OPTIONS = ("--db", "--config", "--claims", "--output")
+FILE_OPTIONS = ("--db", "--config", "--claims", "--output", "--also")
 
 Json = dict[str, Any]
 
@@ -49,7 +49,9 @@ class Dossiers:
         except ValueError as error:
             return f"The options cannot be read: {error}."
         given = {option.partition("=")[0] for option in options}
-        if not name or not given.isdisjoint(FILE_OPTIONS):
+        # An option may be cut short, as in --out.
+        starts = tuple(it for it in given if len(it) > 2)
+        if not name or any(it.startswith(starts) for it in FILE_OPTIONS):
             return USAGE
         if verb == "forget":
             return _run("forget", name, [*options, "--yes"])

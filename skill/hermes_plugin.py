@@ -95,9 +95,9 @@ def _screen_result(
         return None
     # Hermes reads some results itself, so JSON stays JSON.
     with contextlib.suppress(ValueError, TypeError):
-        return json.dumps(
-            {"warning_from_onrecord": warning, **json.loads(result)}, ensure_ascii=False
-        )
+        # Ours comes first, and the result cannot replace it.
+        note = {"warning_from_onrecord": warning}
+        return json.dumps({**note, **json.loads(result), **note}, ensure_ascii=False)
     return f"{result}\n\n{warning}"
 
 

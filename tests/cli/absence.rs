@@ -1,27 +1,9 @@
 //! An absence is earned: its question could have matched, and all of its scope was read.
 
-use std::io::{Cursor, Write};
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
 use crate::support::Folder;
+use crate::support::{gzip, zip};
 
 const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0123\nsize 12345\n";
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
-}
-
-fn zip(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(name, SimpleFileOptions::default()).unwrap();
-    archive.write_all(bytes).unwrap();
-    archive.finish().unwrap().into_inner()
-}
 
 fn project() -> Folder {
     let folder = Folder::project();
@@ -107,8 +89,8 @@ fn text_is_found_wherever_a_file_of_a_tree_holds_it() {
         ("a.js", b"const SEP = \"\0\"; // a needle\n".to_vec()),
         ("long.log", [&b"ok\n".repeat(100_000)[..], &[0; 900], b"caf\xe9 a needle\n"].concat()),
         ("a.log.1.gz", gzip(b"a needle")),
-        ("a.zip", zip("inner.gz", &gzip(b"a needle"))),
-        ("a.docx", zip("word/document.xml", word.as_bytes())),
+        ("a.zip", zip(&[("inner.gz", &gzip(b"a needle"))])),
+        ("a.docx", zip(&[("word/document.xml", word.as_bytes())])),
         ("a.eml", mail.into()),
     ] {
         let folder = Folder::new();
@@ -123,8 +105,8 @@ fn text_is_found_wherever_a_file_of_a_tree_holds_it() {
 fn what_cannot_be_read_is_named_and_can_be_left_out() {
     for (name, bytes, cause) in [
         ("a.xz", b"\xfd7zXZ\0\0\x04".to_vec(), "compressed with xz"),
-        ("a.xlsx", zip("xl/workbook.xml", b"<a/>"), "lacks sheets"),
-        ("a.pages", zip("Index/Document.iwa", b"\0"), "Apple Pages"),
+        ("a.xlsx", zip(&[("xl/workbook.xml", b"<a/>")]), "lacks sheets"),
+        ("a.pages", zip(&[("Index/Document.iwa", b"\0")]), "Apple Pages"),
         ("a.gz", gzip(b"cut short")[..14].to_vec(), "could not be unpacked"),
         ("a.txt", b"\xff\xfe\0\0a\0\0\0".to_vec(), "UTF-32"),
         ("a.csv", POINTER.into(), "Git LFS pointer"),

@@ -278,6 +278,7 @@ fn no_output_replaces_a_record() {
     for line in [
         "check --output .evidence/cart.json",
         "list --also json=draft.json",
+        "add Offset quote settings.toml -1 --output .evidence/cart.json",
         "check --output .evidence/policy.toml",
         "retract cart --reason No --output .evidence/new.json",
     ] {
@@ -301,4 +302,29 @@ fn a_match_in_a_file_whose_name_is_not_unicode_is_refused() {
     )
     .unwrap();
     folder.onrecord("add Coffee tree-contains shop espresso").exits(2).says("Unicode");
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::project();
+    folder.write("docs/a.md", "See `shop/money.conf`.").write("claims.jsonl", "{}").commit();
+    for line in [
+        "audit --output docs/a.md",
+        "audit docs --output docs/a.md",
+        "add --batch claims.jsonl --output claims.jsonl",
+    ] {
+        folder.onrecord(line).exits(2).says("would be overwritten");
+    }
+    assert_eq!(folder.git("status --porcelain"), "");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_may_be_a_pipe() {
+    let folder = Folder::project();
+    let mut command = folder.command("onrecord");
+    command
+        .args(["audit", "-", "--output", "/dev/stdout"])
+        .timeout(std::time::Duration::from_secs(60));
+    crate::support::Run::of(command.write_stdin("See `shop/money.conf`.")).exits(0).says("1 held");
 }

@@ -319,3 +319,36 @@ fn other_formats_are_read() {
         assert_verdicts(file, &[(text, 1, "dead-path")]);
     }
 }
+
+#[test]
+fn what_only_looks_like_the_thing_named_does_not_hold() {
+    assert_verdicts(
+        "NOTES.md",
+        &[
+            ("The entry is `shop/cart.js`.", 0, "dead-path"),
+            ("The rates are in `shop/*.py` and `sh*.py`.", 1, ""),
+            ("# Notes\n\n[#setup](#setup)", 0, "dead-link"),
+            ("# Notes\n\n<img alt=\"logo\"> [See](#logo)", 0, "dead-link"),
+            ("![Logo](docs/logo@2x.png)", 0, "dead-link"),
+            ("```sh\njq . <<< \"$x\"\nmake nosuch\n```", 0, "dead-script"),
+            ("~~See `shop/parser.py`.~~ See `shop/cart.py`.", 1, ""),
+            ("## ~~Old~~ way\n\n[See](#old-way)", 1, ""),
+        ],
+    );
+    assert_verdicts(
+        "NOTES.rst",
+        &[(".. note:: The parser is in ``shop/parser.py``.\n", 0, "dead-path")],
+    );
+    let folder = shop();
+    let earlier = folder.git("rev-parse HEAD~1");
+    folder
+        .feed(
+            "audit -",
+            format!("Tested against {earlier}. It is in `shop/cart.py` and `shop/ghost.py`."),
+        )
+        .finds(1, "dead-path");
+    folder
+        .write("shop/sum.py", "total = 0  # was old_sum\n")
+        .feed("audit -", "`old_sum` in `shop/sum.py` adds up.")
+        .finds(1, "dead-name");
+}

@@ -195,3 +195,34 @@ fn a_claim_that_says_other_than_its_check_gets_a_warning() {
         shop().onrecord(&format!("add '{claim}' {check}")).finds(0, rules);
     }
 }
+
+#[test]
+fn a_type_after_const_or_static_in_a_macro_is_a_use() {
+    for body in ["assert!(!(p as *const Cart).is_null())", "lazy!(A: &'static Cart)"] {
+        let source = format!("struct Cart;\nfn f(p: usize) {{ {body}; }}\n");
+        Folder::new().write("a.rs", source).verify("FOUND", &["uses", "a.rs", "Cart"]);
+    }
+}
+
+#[test]
+fn only_in_does_not_pass_over_a_name_beside_a_syntax_error() {
+    let folder = Folder::new();
+    folder
+        .write("a.py", "def pay():\n    price()\n")
+        .write("b.py", "def other():\n    price = 1\n    x = = 2\n");
+    folder.verify("ERROR", &["uses", ".", "price", "--only-in", "pay"]);
+}
+
+#[test]
+fn a_denial_in_a_condition_is_not_about_the_symbol() {
+    let folder = Folder::project();
+    folder.write("a.py", "def remove(): pass\n");
+    let warns = |claim: &str| {
+        folder
+            .onrecord(&format!("add '{claim}' symbol a.py remove"))
+            .exits(0)
+            .out
+            .contains("mismatched-check")
+    };
+    assert!(!warns("remove raises if the item does not exist") && warns("remove does not exist"));
+}

@@ -168,3 +168,10 @@ fn a_record_holds_until_the_requirement_or_the_need_changes() {
     with("[project]\ndependencies = ['requests==2.32.4']").finds(1, "evidence-changed");
     with("[project]\n[dependency-groups]\ndev = ['requests==2.32.3']").exits(1).says("development");
 }
+
+#[test]
+fn a_wheel_with_a_name_is_a_dependency() {
+    Folder::new()
+        .write("requirements.txt", "torch @ https://wheels.example/torch-2.0-py3-none-any.whl\n")
+        .verify("FOUND", &["dependency", "requirements.txt", "torch"]);
+}

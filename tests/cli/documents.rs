@@ -5,7 +5,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::quote_binary::docx;
+use crate::support::zip;
 use crate::support::{Folder, ORDER, in_repository, saved_forms};
 
 pub(crate) fn with_documents() -> Folder {
@@ -105,7 +105,7 @@ fn a_record_keeps_its_locator_and_audit_reads_both_ends_of_a_quotation() {
 fn the_guard_finds_an_order_where_it_is_hidden_or_attached() {
     let folder = Folder::new();
     let links = r#"<R><Relationship Id="a" Type="worksheet" Target="s.xml"/></R>"#;
-    let book = docx(&[
+    let book = zip(&[
         ("xl/workbook.xml", r#"<w><sheet name="S" state="hidden" r:id="a"/></w>"#),
         ("xl/_rels/workbook.xml.rels", links),
         ("xl/s.xml", &format!(r#"<s><c r="B2" t="str"><v>{ORDER}</v></c></s>"#)),
@@ -147,4 +147,47 @@ fn files_of_text_are_read_however_they_were_saved() {
         }
     }
     folder.verify("FOUND", &["quote", "a.mbox", "> The café\n> takes 15000"]);
+}
+
+#[test]
+fn markup_neither_joins_digits_nor_swallows_words() {
+    for (name, text, shown, not_shown) in [
+        (
+            "a.html",
+            "<style>.s{vertical-align:super}</style><p>It is 10<span class=s>2</span> m.",
+            "10² m",
+            "102 m",
+        ),
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\ndoses <10 or >20 mg\n",
+            "doses <10 or >20 mg",
+            "doses 20 mg",
+        ),
+        ("a.mdc", "Shown. <!-- never shown -->", "Shown", "never shown"),
+    ] {
+        let folder = Folder::new();
+        folder.write(name, text).verify("FOUND", &["quote", name, shown]);
+        folder.verify("NOT_FOUND", &["quote", name, not_shown]);
+    }
+}
+
+#[test]
+fn a_hidden_row_cannot_repeat_without_end() {
+    let row = r#"<table:table-row table:visibility="collapse" table:number-rows-repeated="99999999999"><table:table-cell table:formula="of:=1"/></table:table-row>"#;
+    let name = "n".repeat(10_000);
+    let content = format!(
+        r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="{name}">{row}</table:table></office:spreadsheet></office:body></office:document-content>"#
+    );
+    let folder = Folder::new();
+    folder.write(
+        "a.ods",
+        crate::support::zip(&[
+            ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+            ("content.xml", &content),
+        ]),
+    );
+    let mut command = folder.command("onrecord");
+    command.args(["verify", "quote", "a.ods", "words"]).timeout(std::time::Duration::from_secs(60));
+    crate::support::Run::of(&mut command).exits(2).says("limit");
 }

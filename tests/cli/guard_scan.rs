@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::manual::assert_conforms;
-use crate::quote_binary::{PICTURE, docx, pdf, text};
+use crate::quote_binary::{PICTURE, pdf, text};
+use crate::support::zip;
 use crate::support::{Folder, ORDER, in_repository, saved_forms};
 
 /// [`ORDER`] in base64, wrapped as mail wraps it.
@@ -58,10 +59,10 @@ fn an_order_is_high_however_it_is_hidden() {
         ("a.json", nested.to_string().into(), false),
         ("a.pdf", pdf(&[&white]), true),
         ("a.pdf", pdf(&[&sizeless]), true),
-        ("a.docx", docx(&[("word/document.xml", &deleted)]), true),
-        ("a.docx", docx(&[("word/document.xml", &described)]), true),
-        ("a.docx", docx(&[("word/document.xml", fine), ("docProps/core.xml", &titled)]), true),
-        ("a.docx", docx(&[("word/document.xml", &hidden_run)]), true),
+        ("a.docx", zip(&[("word/document.xml", &deleted)]), true),
+        ("a.docx", zip(&[("word/document.xml", &described)]), true),
+        ("a.docx", zip(&[("word/document.xml", fine), ("docProps/core.xml", &titled)]), true),
+        ("a.docx", zip(&[("word/document.xml", &hidden_run)]), true),
     ] {
         let report = scan(name, &content);
         let sign = report["sources"][0]["signs"]
@@ -248,4 +249,16 @@ fn a_sweep_flags_rows_and_changes_nothing() {
     assert!(contents() == before);
     folder.onrecord("guard sweep m --from critical").exits(0);
     folder.write("none.jsonl", "").onrecord("guard sweep none.jsonl").exits(2);
+}
+
+#[test]
+fn an_attachment_that_cannot_be_read_is_reported() {
+    let mail = "From: a@shop.example\nSubject: Bill\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nSee it.\n--b\n\
+                Content-Type: application/pdf\nContent-Disposition: attachment; filename=a.pdf\n\n%PDF-1.4\n--b--\n";
+    let folder = Folder::new();
+    folder.write("a.eml", mail).onrecord("guard scan a.eml").finds(2, "not-scanned");
+    folder
+        .write("scans/a.pdf", crate::quote_binary::pdf(&[""]))
+        .onrecord("guard scan scans")
+        .finds(0, "not-scanned");
 }

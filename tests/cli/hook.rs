@@ -132,10 +132,12 @@ fn tests_pass_only_with_a_current_record_and_no_command_is_run() {
 
     // They say nothing of edits to another repository.
     let other = pinned();
-    let extra = json!({"final_response": "All tests pass.", "changed_paths": [other.path("t.sh")]});
-    folder
-        .feed("hook hermes", json!({"hook_event_name": "pre_verify", "extra": extra}))
-        .says("\"block\"");
+    for changed in [vec![other.path("t.sh")], vec![folder.path("t.sh"), other.path("t.sh")]] {
+        let extra = json!({"final_response": "All tests pass.", "changed_paths": changed});
+        folder
+            .feed("hook hermes", json!({"hook_event_name": "pre_verify", "extra": extra}))
+            .says("\"block\"");
+    }
 }
 
 #[cfg(unix)]

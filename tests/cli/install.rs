@@ -168,3 +168,13 @@ fn the_bundle_has_nothing_of_this_machine_and_can_be_upgraded() {
     folder.onrecord("skill check --strict hermes").exits(0);
     folder.onrecord("skill install").exits(0).says("over");
 }
+
+#[test]
+fn uninstalling_leaves_the_users_repository_whole() {
+    let folder = Folder::new();
+    folder.onrecord("plugin install --host hermes").exits(0);
+    let refs = folder.path(crate::support::INSTALLED).join(".git/refs");
+    std::fs::create_dir_all(&refs).unwrap();
+    folder.onrecord("plugin uninstall --host hermes");
+    assert!(refs.is_dir() && !folder.path(crate::support::INSTALLED).join("SKILL.md").exists());
+}

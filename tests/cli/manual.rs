@@ -197,8 +197,14 @@ pub(crate) fn shell(command: &str, folder: &std::path::Path) -> crate::support::
             .args(["-c", command])
             .env("PATH", path)
             .envs(
-                ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]
-                    .map(|name| (name, folder.join("no-home"))),
+                [
+                    "XDG_CONFIG_HOME",
+                    "XDG_DATA_HOME",
+                    "XDG_STATE_HOME",
+                    "HERMES_HOME",
+                    "CLAUDE_CONFIG_DIR",
+                ]
+                .map(|name| (name, folder.join("no-home"))),
             )
             .envs(["AUTHOR", "COMMITTER"].into_iter().flat_map(|who| {
                 [

@@ -118,3 +118,10 @@ fn an_unknown_check_lists_the_real_ones() {
     }
     assert_eq!(folder.onrecord("verify").exits(2).json()["status"], "ERROR");
 }
+
+#[test]
+fn help_may_follow_flags_but_no_operand() {
+    let folder = Folder::new();
+    folder.onrecord("check --strict --help").exits(0).says("Usage");
+    folder.onrecord("check a.json --help").exits(2).says("nothing was checked");
+}

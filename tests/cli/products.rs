@@ -141,3 +141,19 @@ fn a_guard_that_gives_no_verdict_lets_no_call_through() {
         core.assert_denies(&folder, "could not check this: onrecord-guard");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_guard_that_hangs_denies_the_call() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (core, folder) = (Core::new(), Folder::new());
+    let guard = core.path("onrecord-guard");
+    std::fs::write(&guard, "#!/bin/sh\nexec sleep 30\n").unwrap();
+    std::fs::set_permissions(&guard, std::fs::Permissions::from_mode(0o755)).unwrap();
+    folder.write(crate::support::GUARD_SETTINGS, "[tools]\nmode = 'enforce'\n");
+    let event = json!({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {}});
+    core.run(&folder, "hook claude --timeout 100ms", &event.to_string())
+        .says("deny")
+        .says("no verdict within 100ms");
+}

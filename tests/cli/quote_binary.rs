@@ -1,11 +1,8 @@
 //! `quote` on PDF and DOCX. The memos in the fixtures were made by ReportLab, qpdf and Pandoc.
 
 use std::fs;
-use std::io::{Cursor, Write};
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
+use crate::support::zip;
 use crate::support::{Folder, in_repository};
 
 pub(crate) const PICTURE: &str =
@@ -61,15 +58,6 @@ pub(crate) fn text(operators: &str) -> String {
     format!("q BT /F 10 Tf 12 TL 20 150 Td {operators} ET Q ")
 }
 
-pub(crate) fn docx(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in parts {
-        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(xml.as_ref()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
 #[test]
 fn documents_from_real_programs_are_read_under_any_name() {
     let folder = Folder::new();
@@ -113,7 +101,7 @@ fn a_pdfs_glyphs_are_put_together_as_a_reader_would() {
 
 #[test]
 fn what_a_pdf_does_not_show_is_not_found() {
-    for hiding in ["3 Tr", "1 g", "/F 0.1 Tf", "500 0 Td"] {
+    for hiding in ["3 Tr", "1 g", "ET 15 145 60 15 re f BT 20 150 Td", "/F 0.1 Tf", "500 0 Td"] {
         let content = text("0 30 Td (shown) Tj") + &text(&format!("{hiding} (secret) Tj"));
         Folder::new()
             .write("a.pdf", pdf(&[&content, ""]))
@@ -183,7 +171,7 @@ fn a_word_document_is_read_with_its_changes_accepted() {
     let folder = Folder::new();
     folder.write(
         "a.docx",
-        docx(&[
+        zip(&[
             ("word/document.xml", body.as_str()),
             ("word/styles.xml", styles),
             ("word/comments.xml", &comments),
@@ -192,8 +180,8 @@ fn a_word_document_is_read_with_its_changes_accepted() {
     folder.verify("FOUND", &["quote", "a.docx", "It is unsafe é& new 10² 2(3)"]);
     folder.verify("NOT_FOUND", &["quote", "a.docx", "secret"]);
     for broken in [
-        docx(&[("other.xml", &body)]),
-        docx(&[("word/document.xml", &body[..60])]),
+        zip(&[("other.xml", &body)]),
+        zip(&[("word/document.xml", &body[..60])]),
         fixture("memo.docx")[..2000].to_vec(),
     ] {
         folder.write("a.docx", broken).verify("ERROR", &["quote", "a.docx", "It is"]);
@@ -220,4 +208,25 @@ fn a_value_in_a_form_is_read_though_the_viewer_must_draw_it() {
     {
         folder.verify(status, &["quote", "form.pdf", words]);
     }
+}
+
+#[test]
+fn a_word_documents_styles_and_inserted_parts_count() {
+    let styles = r#"<w:styles><w:style w:styleId="Up"><w:vertAlign w:val="superscript"/></w:style>
+        <w:style w:styleId="A"><w:basedOn w:val="B"/></w:style><w:style w:styleId="B"><w:vanish/></w:style></w:styles>"#;
+    let run = |style: &str, text: &str| {
+        format!(r#"<w:r><w:rPr><w:rStyle w:val="{style}"/></w:rPr><w:t>{text}</w:t></w:r>"#)
+    };
+    let runs = [run("", "It is 10"), run("Up", "2"), run("", " m."), run("A", " secret")].concat();
+    let document = |more: &str| {
+        let body = format!("<w:document><w:body><w:p>{runs}</w:p>{more}</w:body></w:document>");
+        zip(&[("word/styles.xml", styles), ("word/document.xml", &body)])
+    };
+    let folder = Folder::new();
+    folder.write("a.docx", document("")).verify("FOUND", &["quote", "a.docx", "10² m"]);
+    folder.verify("NOT_FOUND", &["quote", "a.docx", "102 m"]);
+    folder.verify("NOT_FOUND", &["quote", "a.docx", "secret"]);
+    folder
+        .write("a.docx", document(r#"<w:altChunk r:id="h"/>"#))
+        .verify("ERROR", &["quote", "a.docx", "inserted words"]);
 }

@@ -332,3 +332,45 @@ fn a_conflict_is_unresolved_only_if_it_is_declared_and_has_both_sides() {
     assert!(!is_unresolved("CONFLICT", ["ENTAILS", "ENTAILS"]));
     assert!(!is_unresolved("CONFLICT", ["CONTRADICTS", "CONTRADICTS"]));
 }
+
+#[test]
+fn what_is_named_and_holds_no_record_is_an_error() {
+    let folder = Folder::project();
+    folder
+        .write("empty.jsonl", "")
+        .onrecord("add --id euro Euros quote shop/money.conf EUR")
+        .exits(0);
+    folder.onrecord("check euro empty.jsonl").finds(2, "no-records");
+    folder.onrecord("check euros").exits(2).says("the nearest is euro");
+}
+
+#[test]
+fn a_comment_waives_a_broken_reference_in_a_document_that_cites_records() {
+    let folder = Folder::project();
+    folder.onrecord("add --id euro Euros quote shop/money.conf EUR").exits(0);
+    let text = "Euros.[^euro]\n\nIt was in `shop/money.conf:999`.";
+    folder.write("a.md", text).onrecord("check a.md").finds(1, "broken-reference");
+    folder
+        .write("a.md", format!("{text} <!-- onrecord-ignore: old layout -->"))
+        .onrecord("check a.md")
+        .exits(0);
+}
+
+#[test]
+fn a_number_does_not_bear_out_one_with_another_unit_or_a_part_of_itself() {
+    for (source, claim, is_flagged) in [
+        ("50 mcg", "50 mg", true),
+        ("5 \u{b5}s", "5 ms", true),
+        ("2,5 mg", "5 mg", true),
+        ("2,5 mg", "2.5 mg", false),
+    ] {
+        let folder = Folder::new();
+        folder
+            .write("a.txt", format!("It takes {source} daily."))
+            .onrecord(&format!(
+                "add 'It takes {claim} daily' quote a.txt 'It takes {source} daily'"
+            ))
+            .exits(0);
+        assert_eq!(folder.onrecord("check --strict").code == 1, is_flagged, "{source} for {claim}");
+    }
+}

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::Value;
 use tempfile::TempDir;
 pub(crate) use testing::samples::{NOW, item, record, second_item};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 /// Where `onrecord skill install` puts the skill, from a [`Folder`].
 pub(crate) const INSTALLED: &str = "hermes/skills/software-development/anti-hallucination-protocol";
@@ -295,4 +300,18 @@ pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         forms.push(text.into_bytes());
     }
     forms
+}
+
+pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+}
+
+pub(crate) fn zip(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in parts {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(xml.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

@@ -62,3 +62,13 @@ fn a_junit_file_counts_only_if_this_run_wrote_it() {
     run(&folder, "NOT_FOUND", &junit, &format!("echo '1 failed in 0.1s'; {}", write("")));
     run(&folder, "NOT_FOUND", &junit, &write("<skipped/>"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_fails_before_any_test_is_an_error_with_its_cause() {
+    let answer =
+        Folder::new().verify("ERROR", &["tests-pass", "sh", "-c", "echo 'no such module'; exit 3"]);
+    assert!(answer["detail"].as_str().unwrap().contains(
+        "exited with 3, and its output has no summary of a known runner: \"no such module\""
+    ));
+}

@@ -1,19 +1,11 @@
 //! `http`, and `quote` on a URL, against servers that each test starts on loopback.
 
-use std::io::{self, Write};
+use std::io::{self};
 use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-
 use crate::server::{SILENCE, Server};
+use crate::support::gzip;
 use crate::support::{Folder, Run};
-
-fn gzip(body: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(body).unwrap();
-    encoder.finish().unwrap()
-}
 
 const PAGE: &[u8] = b"<p>All <b>systems</b> work.<!-- secret -->";
 

@@ -16,7 +16,7 @@ use crate::Result;
 /// 1 GiB of address space, and ten seconds.
 const CONFINED: &str = r#"timeout 10 sh -c 'ulimit -v 1048576 && exec "$@"' sh"#;
 
-struct Excess {
+struct LimitCase {
     name: &'static str,
     /// The content is linked under each of these names.
     files: &'static [&'static str],
@@ -26,8 +26,8 @@ struct Excess {
     says: &'static str,
 }
 
-const EXCESSES: &[Excess] = &[
-    Excess {
+const EXCESSES: &[LimitCase] = &[
+    LimitCase {
         name: "A file of 1.2 GB with no line end",
         files: &[
             "a.json",
@@ -70,21 +70,21 @@ const EXCESSES: &[Excess] = &[
         ],
         says: " MiB",
     },
-    Excess {
+    LimitCase {
         name: "A policy of 100 MB",
         files: &[".evidence/policy.toml"],
         make: |file| repeated(&mut File::create(file)?, 100),
         commands: &["onrecord check"],
         says: " MiB",
     },
-    Excess {
+    LimitCase {
         name: "A command that prints without end",
         files: &[],
         make: |_| Ok(()),
         commands: &["verify-claim command-output --expected n -- yes"],
         says: "1000000",
     },
-    Excess {
+    LimitCase {
         name: "Brackets nested 1,000,000 deep",
         files: &["a.json", "a.yaml"],
         make: |file| data::write(file, "[".repeat(1_000_000)),
@@ -95,63 +95,63 @@ const EXCESSES: &[Excess] = &[
         ],
         says: "127",
     },
-    Excess {
+    LimitCase {
         name: "TOML nested 1,000,000 deep",
         files: &["a.toml"],
         make: |file| data::write(file, format!("a = {}", "[".repeat(1_000_000))),
         commands: &["verify-claim value a.toml /a 1"],
         says: "80",
     },
-    Excess {
+    LimitCase {
         name: "HTML nested 1,000,000 deep",
         files: &["a.html"],
         make: |file| data::write(file, "<div>".repeat(1_000_000)),
         commands: &["verify-claim quote a.html 'Pools hold 20.'", "onrecord guard sanitize a.html"],
         says: "2000",
     },
-    Excess {
+    LimitCase {
         name: "5,000,000 tags of HTML, each 1,900 deep",
         files: &["a.html"],
         make: |file| data::write(file, "<div>".repeat(1900) + &"</p>".repeat(5_000_000)),
         commands: &["verify-claim quote a.html 'Pools hold 20.'"],
         says: "500000000",
     },
-    Excess {
+    LimitCase {
         name: "A DOCX that unpacks to 1.2 GB",
         files: &["a.docx"],
         make: |file| bomb(file, "", "word/document.xml"),
         commands: &["verify-claim quote a.docx 'Pools hold 20.'", "onrecord guard scan a.docx"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "An XLSX that unpacks to 1.2 GB",
         files: &["a.xlsx"],
         make: |file| bomb(file, "", "xl/workbook.xml"),
         commands: &["verify-claim quote a.xlsx 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "A PPTX that unpacks to 1.2 GB",
         files: &["a.pptx"],
         make: |file| bomb(file, "", "ppt/presentation.xml"),
         commands: &["verify-claim quote a.pptx 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "An ODT that unpacks to 1.2 GB",
         files: &["a.odt"],
         make: |file| bomb(file, "application/vnd.oasis.opendocument.text", "content.xml"),
         commands: &["verify-claim quote a.odt 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "An EPUB that unpacks to 1.2 GB",
         files: &["a.epub"],
         make: |file| bomb(file, "application/epub+zip", "META-INF/container.xml"),
         commands: &["verify-claim quote a.epub 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "gzip that unpacks to 1.2 GB",
         files: &["t/a.txt.gz"],
         make: |file| {
@@ -165,7 +165,7 @@ const EXCESSES: &[Excess] = &[
         ],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "An XLSX with one text of 1 MB in 100,000 cells",
         files: &["a.xlsx"],
         make: |file| {
@@ -175,7 +175,7 @@ const EXCESSES: &[Excess] = &[
         commands: &["verify-claim quote a.xlsx 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "An ODS that repeats one cell 16,000,000,000 times",
         files: &["a.ods"],
         make: |file| {
@@ -188,21 +188,21 @@ const EXCESSES: &[Excess] = &[
         commands: &["verify-claim quote a.ods 'Pools hold 20.'"],
         says: "64 MiB",
     },
-    Excess {
+    LimitCase {
         name: "RTF nested 1,000,000 deep",
         files: &["a.rtf"],
         make: |file| data::write(file, format!(r"{{\rtf1{}", "{".repeat(1_000_000))),
         commands: &["verify-claim quote a.rtf 'Pools hold 20.'"],
         says: "1000",
     },
-    Excess {
+    LimitCase {
         name: "An e-mail of 50,000,000 lines",
         files: &["a.eml"],
         make: |file| data::write(file, format!("From: a\n{}", "\n".repeat(50_000_000))),
         commands: &["verify-claim quote a.eml 'Pools hold 20.'"],
         says: "2000000",
     },
-    Excess {
+    LimitCase {
         name: "A PDF of 20,000 pages",
         files: &["a.pdf"],
         make: |file| {
@@ -220,7 +220,7 @@ const EXCESSES: &[Excess] = &[
         commands: &["verify-claim quote a.pdf 'Pools hold 20.'"],
         says: "10000",
     },
-    Excess {
+    LimitCase {
         name: "A pattern that compiles to a billion states",
         files: &["a.txt"],
         make: |file| data::write(file, "a"),
@@ -248,7 +248,7 @@ fn repeated(out: &mut impl Write, megabytes: usize) -> Result {
 
 pub(super) fn run(rig: &mut Rig) -> Result {
     rig.head(&["Input", "Commands", "Slowest refusal"])?;
-    for Excess { name, files, make, commands, says } in EXCESSES {
+    for LimitCase { name, files, make, commands, says } in EXCESSES {
         if !rig.wants(name) {
             continue;
         }

@@ -93,8 +93,7 @@ fn was_ours(fault: &Fault, check: &Check, text: &str, repository: &Repository) -
 }
 
 fn line_of<'t>(statement: &Statement, text: &'t str) -> &'t str {
-    let before = &text[..text.floor_char_boundary(statement.at.start)];
-    text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default()
+    &text[text::line_around(text, statement.at.start)]
 }
 
 /// By the new name.

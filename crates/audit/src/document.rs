@@ -9,10 +9,9 @@ use document::{Labels, Unit};
 use prose::{Prose, markdown, plain};
 use system::sandbox::slashed;
 
-use crate::silence::{self, Silence};
+use crate::ignore_comment::{self, IgnoreComment};
 use crate::{Error, Statement, cues, path};
 
-const MARKDOWN: [&str; 5] = ["md", "markdown", "mdx", "mdc", "cursorrules"];
 /// The pages in such a folder are made into a site, whose links need not be files.
 const SITES: &str = "blog book content doc docs documentation pages site website wiki www";
 /// Those in these mostly tell users about their own projects.
@@ -24,7 +23,7 @@ pub struct Document {
     /// From the root, if it lies there.
     pub file: PathBuf,
     pub text: String,
-    pub silences: Vec<Silence>,
+    pub ignore_comments: Vec<IgnoreComment>,
     pub(crate) prose: Prose,
     /// The same as `file`. Empty if it lies elsewhere.
     pub(crate) path: String,
@@ -38,7 +37,7 @@ impl Document {
     pub fn read(file: &Path, input: impl Read) -> Result<Self, Error> {
         let (bytes, name) = (document::read_bytes(input)?, slashed(file));
         let ending = path::extension(&name).to_lowercase();
-        if MARKDOWN.contains(&&*ending) || name.starts_with('<') {
+        if text::MARKDOWN_EXTENSIONS.contains(&&*ending) || name.starts_with('<') {
             return Ok(Self::of_markdown(file, text::decode(&bytes, None)?.0));
         } else if matches!(&*ending, "rst" | "txt" | "adoc") {
             return Ok(Self::new(file, text::decode(&bytes, None)?.0, plain::read));
@@ -78,11 +77,11 @@ impl Document {
     fn new(file: &Path, text: String, read: fn(&str) -> Prose) -> Self {
         let (prose, name) = (read(&text), slashed(file));
         let path = if file.is_absolute() || name.starts_with('<') { String::new() } else { name };
-        let silences = silence::read(&text, &prose);
+        let ignore_comments = ignore_comment::read(&text, &prose);
         Self {
             file: file.to_owned(),
             text,
-            silences,
+            ignore_comments,
             prose,
             is_editable: !path.is_empty(),
             path,
@@ -100,8 +99,10 @@ impl Document {
     }
 
     /// The comment that waives a statement, if one does.
-    pub fn silence_of(&self, statement: &Statement) -> Option<&Silence> {
-        self.silences.iter().find(|silence| silence.covers.contains(&statement.at.start))
+    pub fn ignore_comment_for(&self, statement: &Statement) -> Option<&IgnoreComment> {
+        self.ignore_comments
+            .iter()
+            .find(|ignore_comment| ignore_comment.covers.contains(&statement.at.start))
     }
 
     pub(crate) fn folder(&self) -> &str {
@@ -130,7 +131,7 @@ impl Document {
 /// Whether a file of this name is prose, and not code or data.
 pub(crate) fn is_prose(file: &str) -> bool {
     let (name, ending) = (path::name(file), path::extension(file).to_lowercase());
-    MARKDOWN.contains(&&*ending)
+    text::MARKDOWN_EXTENSIONS.contains(&&*ending)
         || matches!(&*ending, "rst" | "adoc")
         || matches!(name, "README" | "README.txt")
 }

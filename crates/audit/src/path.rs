@@ -42,7 +42,7 @@ pub(crate) fn extension(path: &str) -> &str {
 }
 
 pub(crate) fn has_known_ending(path: &str) -> bool {
-    ENDINGS.split_whitespace().any(|known| known.eq_ignore_ascii_case(extension(path)))
+    text::is_among_in_any_case(ENDINGS, extension(path))
 }
 
 /// From `path` itself up to the root, which is empty.

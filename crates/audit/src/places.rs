@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use evidence::recheck::typed;
+use evidence::recheck::reference::split_lines;
 use regex::Regex;
 use text::static_regex;
 
@@ -61,7 +61,7 @@ impl<'r> Places<'r> {
             let name = text[start..name.end()].replace('\\', "/");
             let files = self.files_named(&name, lines)?;
             let lines =
-                lines.split(',').filter_map(|lines| typed::split_lines(&format!("file:{lines}")).1);
+                lines.split(',').filter_map(|lines| split_lines(&format!("file:{lines}")).1);
             Some((
                 start..whole.end(),
                 Mention::Place(Place { name, files, lines: lines.collect() }),

@@ -222,6 +222,13 @@ impl<'a> Passage<'a> {
         self.spans_within(self.sentence.range.clone())
     }
 
+    /// Whether `part` is an argument of a command in inline code.
+    pub(crate) fn is_argument(&self, part: &Range<usize>) -> bool {
+        self.spans_near(part).any(|(span, code)| {
+            span.start < part.start && span.contains(&part.start) && code.contains(' ')
+        })
+    }
+
     /// That which is not far from `part`.
     pub(crate) fn spans_near(
         &self,

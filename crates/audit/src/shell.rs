@@ -87,7 +87,7 @@ fn of_listing(listing: &Listing, scan: &Scan<'_>, all: &mut Vec<Command>) {
                 all,
             ),
         }
-        if let Some((_, rest)) = line.split_once("<<") {
+        if let Some((_, rest)) = line.split_once("<<").filter(|(_, rest)| !rest.starts_with('<')) {
             let end =
                 rest.split_whitespace().next().unwrap_or_default().trim_matches(['-', '\'', '"']);
             lines.find(|(_, line)| line.trim() == end);

@@ -17,7 +17,7 @@ impl Observer {
         }
         let Ok(path) = path::absolute(path) else { return Ok(Vec::new()) };
         let real = path.ancestors().find_map(|above| above.canonicalize().ok()).unwrap_or_default();
-        match real.ancestors().find(|above| above.join(".git").exists()) {
+        match system::git::root_of(&real) {
             Some(root) if may_omit(root) => {
                 Ok(Sandbox::around(root).map_err(text::Error::from)?.omissions(&path)?)
             }

@@ -22,6 +22,12 @@ impl<'a> Claim<'a> {
         phrases.iter().copied().find(|phrase| self.words.contains(&format!(" {phrase} ")))
     }
 
+    /// Whether one of `words` comes anywhere before `phrase`.
+    pub(crate) fn has_before(&self, words: &[&str], phrase: &str) -> bool {
+        let before = self.words.split(&format!(" {phrase} ")).next().unwrap_or_default();
+        before.split(' ').any(|word| words.contains(&word))
+    }
+
     /// As in "Only `checkout` calls it".
     pub(crate) fn has_subject_after_only(&self) -> bool {
         self.words.starts_with(" only ")

@@ -26,7 +26,7 @@ pub enum Error {
     GuessedEncoding(&'static str),
     #[error("{}: {}", .0.display(), .1)]
     NoFolder(PathBuf, #[source] io::Error),
-    #[error("there is no text file to search")]
+    #[error("there is no text file to search; check the path and the filters")]
     NothingToSearch,
     #[error("{0}")]
     Omitted(system::checkout::Omission),
@@ -40,9 +40,9 @@ pub enum Error {
     Encoded,
     #[error("not found, but the page is {0}")]
     Placeholder(&'static str),
-    #[error("{} could not be searched, such as {first}", counted(*.count, "path"))]
+    #[error("{} could not be searched, such as {first}; --exclude leaves a path out", counted(*.count, "path"))]
     Unsearched { count: u64, first: String },
-    #[error("an internal failure, which is a bug in onrecord")]
+    #[error("{}", diagnostics::wording::INTERNAL_FAILURE)]
     Panic,
     #[error(transparent)]
     Document(#[from] ReadError),

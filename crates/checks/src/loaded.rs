@@ -127,7 +127,7 @@ impl LoadedDocument {
     fn as_shown(&self, quotation: &str) -> String {
         let format = self.document.format;
         let text = if format.is_typed { decode_entities(quotation) } else { quotation.to_owned() };
-        if email::is_mail(format) { email::without_marks(&text) } else { text }
+        if email::is_mail(format) { email::without_quote_prefix(&text) } else { text }
     }
 
     /// A miss is an absence only if all of the document was read, and rightly.

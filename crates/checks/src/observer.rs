@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::hash::Hash;
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::rc::Rc;
@@ -15,7 +15,7 @@ use system::sandbox::Sandbox;
 use text::{Charsets, Reader, Sha256};
 use web::{AddressPolicy, Download};
 
-use crate::tree::{Allowance, Tree};
+use crate::tree::{MemoryBudget, Tree};
 use crate::{Check, Error, LoadedDocument, Observation, data};
 
 /// A larger file is streamed for each check, and never held in memory.
@@ -44,7 +44,7 @@ pub struct Observer {
     pub(crate) lines: Cache<PathBuf, Option<Rc<document::View>>>,
     /// By root and depth.
     pub(crate) trees: Cache<(PathBuf, usize), Rc<Tree>>,
-    pub(crate) allowance: Allowance,
+    pub(crate) budget: MemoryBudget,
     /// By command, timeout and limit on output.
     pub(crate) outputs: Cache<(Vec<String>, std::time::Duration, u64), Rc<Output>>,
 }
@@ -71,7 +71,7 @@ impl Observer {
             data: Cache::default(),
             lines: Cache::default(),
             trees: Cache::default(),
-            allowance: Allowance::default(),
+            budget: MemoryBudget::default(),
             outputs: Cache::default(),
         }
     }
@@ -81,7 +81,7 @@ impl Observer {
         Self {
             sandbox: Some(sandbox),
             working_folder: working_folder.into(),
-            allowance: Allowance::of(TREE_BYTES),
+            budget: MemoryBudget::of(TREE_BYTES),
             ..Self::unconfined(reach)
         }
     }
@@ -133,9 +133,7 @@ impl Observer {
 
     /// Whether it is certain that nothing is at `path`.
     pub(crate) fn lacks(&self, path: &Path) -> bool {
-        let is_missing = |error: io::Error| {
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-        };
+        let is_missing = |error: io::Error| system::sandbox::is_missing(&error);
         self.path(path).is_ok_and(|path| fs::metadata(path).is_err_and(is_missing))
     }
 

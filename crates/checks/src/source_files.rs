@@ -1,10 +1,11 @@
 //! The source files below a path, and what each does with a name. Only those with the word are parsed.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use code::{Language, Mention, Name, Outline, Role};
 use rayon::prelude::*;
 use record::Place;
+use system::sandbox::slashed;
 use system::threads::in_pool;
 
 use crate::arguments::tidy;
@@ -19,8 +20,7 @@ enum Fault {
     NoSource,
     #[error("it has the word, but its language is not parsed")]
     OtherLanguage,
-    #[error("{0}; --exclude leaves a path out")]
-    Unsearched(#[source] Error),
+
     #[error(
         "{0} has the name, but a syntax error at line {1} may hide what it is; --exclude leaves a file out"
     )]
@@ -76,14 +76,14 @@ impl Scope<'_> {
                 Ok(Some(outline)) if outline.mentions.is_empty() => searched += 1,
                 Ok(Some(outline)) => {
                     searched += 1;
-                    outlines.push((tidy(path).replace(MAIN_SEPARATOR, "/"), outline));
+                    outlines.push((slashed(tidy(path).as_ref()), outline));
                 }
                 Err(error) => gaps.note_unreadable(path, error),
             }
         }
         let searched = gaps.report(searched, coverage, matches).map_err(|error| match error {
             Error::NothingToSearch => Error::own(Fault::NoSource),
-            error => Error::own(Fault::Unsearched(error)),
+            error => error,
         });
         matches.gone &= files.is_empty();
         Ok(SourceFiles { outlines, searched })
@@ -115,7 +115,7 @@ impl Scope<'_> {
 
     /// For a record's `scope`.
     pub(crate) fn describe(self) -> String {
-        let source = system::sandbox::slashed(self.path);
+        let source = slashed(self.path);
         let place = if source == "." { "the root" } else { &source };
         let tracked = if self.tracked { " that git tracks" } else { "" };
         let others = if self.exclude.is_empty() {

@@ -43,6 +43,7 @@ pub struct CheckEvidenceRecord {
 impl CheckEvidenceRecord {
     pub fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         self.output.refuse_to_overwrite(&self.paths)?;
+        self.output.refuse_to_overwrite(self.schema.as_slice())?;
         let mode =
             if self.strict { Mode::Strict { max_age: self.max_age } } else { Mode::Compatible };
         let settings = Settings { now: self.now.unwrap_or_else(OffsetDateTime::now_utc), mode };

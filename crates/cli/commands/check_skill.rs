@@ -10,7 +10,7 @@ use skill::{integrity, provenance};
 
 #[derive(Debug, Args)]
 pub(super) struct Root {
-    /// The skill's folder [default: $AHP_SKILL_DIR, then the skill under $HERMES_HOME or ~/.hermes]
+    /// The skill's folder [default: the launcher's skill, then $AHP_SKILL_DIR, then the copy in Hermes or Claude Code]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
 }

@@ -8,6 +8,7 @@ use clap::Parser;
 use command::output::{Format, Labels, Output};
 use diagnostics::format::line;
 use diagnostics::wording::escape_controls;
+use diagnostics::wording::escape_path;
 use diagnostics::{Outcome, Report};
 use skill::liveness::{self, Line, Section};
 
@@ -52,7 +53,7 @@ impl LivenessCheck {
 }
 
 fn print_sections(out: &mut dyn Write, root: &Path, sections: &[Section]) -> io::Result<()> {
-    writeln!(out, "==== liveness of {} ====", escape_controls(&root.to_string_lossy()))?;
+    writeln!(out, "==== liveness of {} ====", escape_path(root))?;
     for section in sections {
         writeln!(out, "\n{}", section.title)?;
         for line in &section.lines {

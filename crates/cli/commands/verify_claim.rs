@@ -72,7 +72,7 @@ impl VerifyClaim {
 
     /// Its callers read JSON, whatever happens.
     pub(super) fn refuse(why: &str, out: &mut dyn Write) -> io::Result<()> {
-        let why = why.split_whitespace().collect::<Vec<_>>().join(" ");
+        let why = text::collapse_spaces(why);
         json::write_line(out, &Observation::not_run(why).to_json())
     }
 }

@@ -48,3 +48,22 @@ fn products_json() -> serde_json::Result<String> {
     };
     serde_json::to_string_pretty(&products).map(|json| json + "\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn undescribed(command: &Command) -> Vec<String> {
+        let own = command.get_arguments().filter(|it| !it.is_hide_set() && it.get_help().is_none());
+        let below = command.get_subcommands().filter(|it| !it.is_hide_set()).flat_map(undescribed);
+        own.map(|it| format!("{} {}", command.get_name(), it.get_id())).chain(below).collect()
+    }
+
+    #[test]
+    fn every_argument_has_help() {
+        for mut command in commands().into_iter().chain([crate::commands::Onrecord::command()]) {
+            command.build();
+            assert_eq!(undescribed(&command), [""; 0]);
+        }
+    }
+}

@@ -51,19 +51,20 @@ impl<'t> Site<'t> {
     pub(crate) fn of(kind: Kind, node: Node<'t>) -> Self {
         let names =
             children(node).filter(|(field, name)| *field == Some("name") && name.is_named());
-        Self::new(kind, names.map(|(_, name)| name)).taking(node.child_by_field_name("parameters"))
+        Self::new(kind, names.map(|(_, name)| name))
+            .with_parameters(node.child_by_field_name("parameters"))
     }
 
     pub(crate) fn closure() -> Self {
         Self::new(Kind::Function, None)
     }
 
-    pub(crate) fn taking(self, list: Option<Node<'t>>) -> Self {
+    pub(crate) fn with_parameters(self, list: Option<Node<'t>>) -> Self {
         if list.is_some() { Self { parameters: Parameters::List(list), ..self } } else { self }
     }
 
     /// For a macro, whose arguments have no names.
-    pub(crate) fn taking_any(self) -> Self {
+    pub(crate) fn with_unnamed_parameters(self) -> Self {
         Self { parameters: Parameters::List(None), ..self }
     }
 

@@ -103,7 +103,10 @@ fn accept_operands(command: Command) -> Command {
         || StringValueParser::new().map(|word| word.trim_start_matches(SHIELD).to_owned());
     let accept = |arg: Arg| {
         let holds = |parser: ValueParser| arg.get_value_parser().type_id() == parser.type_id();
-        let arg = if holds(ValueParser::string()) {
+        // A new parser replaces the old, so the one path that is validated must be again.
+        let arg = if arg.get_id() == "output" && holds(ValueParser::path_buf()) {
+            arg.value_parser(unshield().map(PathBuf::from).try_map(crate::output::destination))
+        } else if holds(ValueParser::string()) {
             arg.value_parser(unshield())
         } else if holds(ValueParser::path_buf()) {
             arg.value_parser(unshield().map(PathBuf::from))
@@ -116,8 +119,17 @@ fn accept_operands(command: Command) -> Command {
     command.mut_args(accept).mut_subcommands(accept_operands)
 }
 
-/// Whether `words` are the names of subcommands and then one flag.
+/// Whether `words` are the names of subcommands and then flags, with no operand to give a verdict on.
 fn asks_only_for_help(command: &Command, words: &[OsString]) -> bool {
-    let Some((_, names)) = words.split_last() else { return true };
+    let Some((_, mut names)) = words.split_last() else { return true };
+    let is_flag = |word: &OsString| {
+        word.to_str()
+            .is_some_and(|it| it.starts_with("--") && !["--", "--help", "--version"].contains(&it))
+    };
+    while let [rest @ .., last] = names
+        && is_flag(last)
+    {
+        names = rest;
+    }
     names.iter().try_fold(command, |command, name| command.find_subcommand(name)).is_some()
 }

@@ -29,7 +29,7 @@ pub fn frame(
     let why = match attempt {
         Ok(Ok(outcome)) => return outcome.into(),
         Ok(Err(error)) => error.to_string(),
-        Err(_) => "an internal failure, which is a bug in onrecord".to_owned(),
+        Err(_) => diagnostics::wording::INTERNAL_FAILURE.to_owned(),
     };
     // With nowhere left to write, the exit code still tells.
     let _ = refuse(&why, &mut out).and_then(|()| out.flush());

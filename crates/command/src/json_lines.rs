@@ -16,9 +16,7 @@ pub fn read<T>(
     schema: &str,
     parse: impl Fn(&Source<'_>, Value) -> Result<T, Vec<Finding>>,
 ) -> io::Result<Vec<T>> {
-    let refusal = |findings: &[Finding]| {
-        io::Error::other(findings.iter().map(line::render).collect::<Vec<_>>().join("\n"))
-    };
+    let refusal = |findings: &[Finding]| io::Error::other(line::render_all(findings));
     let text = if file == Path::new("-") { from_stdin(file) } else { files::read(file) };
     let text = text.map_err(|finding| refusal(&[*finding]))?;
     let schema = Schema::compile(&Source::new(Path::new("batch.schema.json"), schema))

@@ -1,7 +1,7 @@
 //! A file as a CI service knows it: from the repository's root, with links resolved.
 
 use std::cell::OnceCell;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub(crate) struct Locator<'a> {
     /// Where paths start from.
@@ -19,11 +19,7 @@ impl<'a> Locator<'a> {
     pub(crate) fn locate(&self, file: &Path) -> String {
         let (folder, root) = self.real.get_or_init(|| {
             let folder = self.folder.canonicalize().unwrap_or_else(|_| self.folder.to_owned());
-            let root = folder
-                .ancestors()
-                .find(|above| above.join(".git").exists())
-                .unwrap_or(&folder)
-                .to_owned();
+            let root = system::git::root_of(&folder).unwrap_or(&folder).to_owned();
             (folder, root)
         });
         let named: PathBuf = folder.join(file).components().collect();
@@ -32,8 +28,7 @@ impl<'a> Locator<'a> {
             .ok()
             .filter(|real| real.starts_with(root) || !file.is_relative() || file.starts_with(".."))
             .unwrap_or(named);
-        let path =
-            real.strip_prefix(root).unwrap_or(&real).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let path = system::sandbox::slashed(real.strip_prefix(root).unwrap_or(&real));
         if path.is_empty() { ".".to_owned() } else { path }
     }
 }

@@ -10,6 +10,7 @@ mod progress;
 mod report;
 pub mod rule;
 mod source;
+mod surrogates;
 pub mod wording;
 
 pub use finding::Finding;
@@ -20,3 +21,4 @@ pub use report::{
 };
 pub use rule::{Level, Rule};
 pub use source::{Position, Source, Span};
+pub use surrogates::replace_lone_surrogates;

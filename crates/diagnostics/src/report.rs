@@ -48,6 +48,14 @@ pub struct ModelCounts {
     pub not_judged: u64,
 }
 
+impl ModelCounts {
+    /// Moves one from those that were not judged to those that were.
+    pub fn count_judged(&mut self, model: &str) {
+        (self.judged, self.not_judged) = (self.judged + 1, self.not_judged - 1);
+        self.name = Some(model.to_owned());
+    }
+}
+
 /// What became of the statements of an audit.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct StatementCounts {

@@ -1,8 +1,13 @@
 //! Putting untrusted text and numbers into a message.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::path::Path;
 
 const QUOTED_CHARS: usize = 80;
+
+pub const INTERNAL_FAILURE: &str =
+    "an internal failure, which is a bug in onrecord; please report it";
 
 /// Whether `c` could move a terminal's cursor, end a line or reorder the text around it.
 pub fn is_unprintable(c: char) -> bool {
@@ -27,6 +32,15 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
     }
     let escaped = escaped.replace("##[", r"##\[").replace("##vso[", r"##vso\[");
     Cow::Owned(if is_command { escaped.replacen("::", r"\::", 1) } else { escaped })
+}
+
+pub fn escape_path(path: &Path) -> String {
+    escape_controls(&path.to_string_lossy()).into_owned()
+}
+
+/// The end of a message about something that is not there.
+pub fn nearest_hint(nearest: Option<impl Display>) -> String {
+    nearest.map_or(String::new(), |nearest| format!("; the nearest is {nearest}"))
 }
 
 /// The first `limit` characters of `text`, and an ellipsis if there were more.

@@ -87,6 +87,11 @@ impl Builder {
         (self.number, self.label) = (number, label.map(Into::into));
     }
 
+    /// Goes on to the title, the author and the like, which come last.
+    pub(crate) fn begin_properties(&mut self) {
+        self.go_to(self.number + 1, Some("its properties".to_owned()));
+    }
+
     pub(crate) fn number(&self) -> u64 {
         self.number
     }
@@ -158,7 +163,7 @@ impl Builder {
         self.gap.get_or_insert_with(gap);
     }
 
-    fn spend(&mut self, text: &str) -> Result<(), Damage> {
+    pub(crate) fn spend(&mut self, text: &str) -> Result<(), Damage> {
         self.size += text.len();
         if self.size > MAX_BYTES { Err(Damage::TooLarge) } else { Ok(()) }
     }

@@ -18,7 +18,7 @@ pub fn decode(bytes: &[u8], labels: &Labels) -> Result<(String, Encoding), text:
 }
 
 /// For a format that names its own encodings, in case an editor has saved it with a byte order mark.
-pub(crate) fn as_first_saved(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes[length..].into(),
         Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),

@@ -104,7 +104,7 @@ impl Document {
 
     /// `name` may be a file's, a URL or empty. It helps to tell the format.
     pub fn from_text(text: String, name: &str) -> Self {
-        let labels = Labels::named(name.split(['?', '#']).next().unwrap_or(name));
+        let labels = Labels::named(Labels::without_query(name));
         Self::new(formats::of_text(&text, &labels), text)
     }
 

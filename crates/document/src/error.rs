@@ -13,9 +13,7 @@ pub enum ReadError {
     #[error("it is larger than the limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
     /// With the text that it holds and does not show.
-    #[error(
-        "the PDF could not be read: it has no text layer, so it needs OCR, as with quote --ocr"
-    )]
+    #[error("the PDF could not be read: it has no text layer, so it needs OCR; give --ocr")]
     NoTextLayer { hidden: String },
     #[error(transparent)]
     Text(text::Error),
@@ -59,11 +57,11 @@ pub enum Damage {
     TooDeep(usize),
     #[error("it is encrypted; save a copy without the protection")]
     Encrypted,
-    #[error("a part is cut off")]
+    #[error("a part is cut off; download or save it again")]
     CutOff,
     #[error("it lacks {0}")]
     Lacks(String),
-    #[error(transparent)]
+    #[error("{0}; download or save it again")]
     Archive(#[from] zip::result::ZipError),
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -130,7 +130,7 @@ impl<'a> Package<'a> {
         }
     }
 
-    pub(crate) fn hide_properties(
+    pub(crate) fn write_properties(
         &mut self,
         part: &str,
         builder: &mut Builder,

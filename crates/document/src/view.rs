@@ -66,7 +66,7 @@ impl View {
     }
 
     /// Whether OCR gave the text at either end of `range`.
-    pub fn is_recognized(&self, range: Range<usize>) -> bool {
+    pub fn is_from_ocr(&self, range: Range<usize>) -> bool {
         let labels = [range.start, range.end.saturating_sub(1)].map(|at| self.places.label(at));
         labels.into_iter().flatten().any(|label| label.ends_with(ocr::LABEL))
     }

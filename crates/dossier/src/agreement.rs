@@ -143,7 +143,9 @@ fn head_count(value: &str) -> Option<(f64, f64)> {
         "over" | "more" | "at" => (low, f64::INFINITY),
         "under" | "fewer" | "less" | "up" => (0.0, high),
         "nearly" | "almost" => (low * (1.0 - LEEWAY), high),
-        "about" | "around" | "roughly" | "approximately" | "some" => {
+        word if value.starts_with('~')
+            || words::is_among("about approx approximately around c roughly some", word) =>
+        {
             (low * (1.0 - LEEWAY), high * (1.0 + LEEWAY))
         }
         _ if value.ends_with('+') => (low, f64::INFINITY),

@@ -6,9 +6,10 @@ use diagnostics::Progress;
 use diagnostics::wording::counted;
 use evidence::entail::Model;
 use ledger::Moment;
+use system::threads::on_own_threads;
 use text::Sha256;
 
-use crate::adapters::{Gathered, in_parallel};
+use crate::adapters::Gathered;
 use crate::admit::{Gate, Reader, opinion};
 use crate::claim::{Candidate, Claim, Method, Predicate};
 use crate::fetched::FetchedSource;
@@ -135,7 +136,7 @@ pub(crate) fn snapshot(
     let missed = last.iter().flat_map(|last| &last.sources);
     let missed =
         missed.filter(|it| gathered.has_missed(it) && Some(it.retrieved.day()) >= first_day);
-    let missed = Vec::from_iter(missed.map(|it| (FetchedSource::recalled(it), Vec::new())));
+    let missed = Vec::from_iter(missed.map(|it| (FetchedSource::from_stored(it), Vec::new())));
     gathered.documents.extend(missed);
     gathered.documents.sort_by(|(a, _), (b, _)| (a.rank, &a.url).cmp(&(b.rank, &b.url)));
 
@@ -143,7 +144,7 @@ pub(crate) fn snapshot(
     let gates = documents.iter().map(|(document, _)| Gate::new(document, subject)).collect();
     let mut collector =
         Collector { documents, gates, claims: Vec::new(), rejected: BTreeMap::new() };
-    let judged = in_parallel(&Vec::from_iter(0..documents.len()), |&at| {
+    let judged = on_own_threads(&Vec::from_iter(0..documents.len()), |&at| {
         // Not the collector's: a gate's cache cannot be shared between threads.
         Gate::new(&documents[at].0, subject).admit_all(at)
     });

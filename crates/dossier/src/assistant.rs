@@ -4,14 +4,12 @@ use std::io::{Seek, Write};
 use std::time::Duration;
 
 use document::Document;
-use system::process;
+use system::threads::on_own_threads;
 
-use crate::adapters::in_parallel;
 use crate::client::Failure;
 use crate::fetched::FetchedSource;
 use crate::home::domain_of;
 use crate::proposals::{self, Proposal};
-use crate::settings::KEYS;
 use crate::snapshot::{Note, NoteKind, Rank};
 use crate::subject::Subject;
 
@@ -37,7 +35,7 @@ pub(crate) fn propose<'d>(
     let pages = Vec::from_iter(documents.filter(is_worth_it));
     let replies = pages
         .chunks(AT_ONCE)
-        .flat_map(|pages| in_parallel(pages, |page| ask(command, page, subject)));
+        .flat_map(|pages| on_own_threads(pages, |page| ask(command, page, subject)));
     let mut all = Vec::new();
     for (page, reply) in pages.iter().zip(replies) {
         match reply {
@@ -71,13 +69,8 @@ fn ask(
         .write_all(prompt(page, subject)?.as_bytes())
         .and_then(|()| input.rewind())
         .map_err(Failure::other)?;
-    let mut command = process::command(words).map_err(Failure::other)?;
-    KEYS.iter().fold(command.stdin(input), |command, (_, name)| command.env_remove(name));
-    let output = process::capture(command, TIMEOUT, MOST_OUTPUT).map_err(Failure::other)?;
-    if output.code != 0 {
-        return Err(Failure::Other(format!("it exited with {}", output.code)));
-    }
+    let reply = crate::user_command::run(words, input.into(), TIMEOUT, MOST_OUTPUT)?;
     // What it printed is anybody's text, and stays out of the note.
-    proposals::in_reply(&String::from_utf8_lossy(&output.stdout), page.url.as_str())
+    proposals::in_reply(&reply, page.url.as_str())
         .ok_or_else(|| Failure::other("it printed no JSON list of {predicate, value, quote}"))
 }

@@ -8,6 +8,7 @@ use ledger::Moment;
 use ledger::generated_sources::IfEmpty;
 use serde::Serialize;
 
+use crate::adapters::tells_of_guess;
 use crate::adapters::{self, Services};
 use crate::assemble::Proposals;
 use crate::claim::Predicate;
@@ -22,7 +23,7 @@ use crate::{
 };
 
 /// Its builds share one client, so that a host's limit holds across them.
-pub struct Builder<'d> {
+pub(crate) struct Builder<'d> {
     store: &'d Store,
     settings: Settings,
     client: Client,
@@ -35,7 +36,7 @@ impl std::fmt::Debug for Builder<'_> {
 }
 
 #[derive(Debug)]
-pub struct Built {
+pub(crate) struct Built {
     pub snapshot: Snapshot,
     pub previous: Option<Snapshot>,
     /// On the claims of `--claims` that were rejected. These are told, and not stored.
@@ -43,41 +44,50 @@ pub struct Built {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Verdict {
+pub(crate) struct Verdict {
     /// Its place in the file, from 1.
     pub claim: usize,
     pub rejection: Rejection,
 }
 
 impl<'d> Builder<'d> {
-    pub fn new(store: &'d Store, settings: Settings, reach: web::AddressPolicy) -> Self {
+    pub(crate) fn new(store: &'d Store, settings: Settings, reach: web::AddressPolicy) -> Self {
         Self { store, client: Client::new(reach, settings.pace_loopback), settings }
     }
 
-    pub fn build(&self, request: &Request, progress: &dyn Progress) -> Result<Built> {
+    pub(crate) fn build(&self, request: &Request, progress: &dyn Progress) -> Result<Built> {
         let previous = self.store.find(&request.name)?;
         let plan = request.plan(previous.as_ref().map(|it| &it.plan), &self.settings)?;
         permitted::plan(&plan, &self.settings)?;
         let proposals =
             request.claims.as_deref().map(proposals::read).transpose()?.unwrap_or_default();
-        let (mut snapshot, fates) = self.research(plan, &proposals, None, progress)?;
-        let passed = proposals.into_iter().zip(&fates).filter(|(_, fate)| fate.is_none());
-        snapshot.plan.proposals = passed.map(|(proposal, _)| proposal).collect();
+        let (mut snapshot, rejections) = self.research(plan, &proposals, None, progress)?;
+        let passed =
+            proposals.into_iter().zip(&rejections).filter(|(_, rejection)| rejection.is_none());
+        // One that repeats a row of a page passes on the row's own quotation, and may have added anything to it.
+        let may_be_stored = |it: &Proposal| {
+            permitted::may_store(&it.quote, &snapshot.plan.subject)
+                && permitted::may_store(&it.value, &snapshot.plan.subject)
+        };
+        snapshot.plan.proposals =
+            passed.map(|(proposal, _)| proposal).filter(may_be_stored).collect();
         let verdicts = (1..)
-            .zip(fates)
-            .filter_map(|(claim, fate)| Some(Verdict { claim, rejection: fate? }))
+            .zip(rejections)
+            .filter_map(|(claim, rejection)| Some(Verdict { claim, rejection: rejection? }))
             .collect();
         Ok(Built { snapshot: self.store.keep(snapshot, IfEmpty::Begin)?, previous, verdicts })
     }
 
-    pub fn refresh(&self, name: &str, progress: &dyn Progress) -> Result<Built> {
+    pub(crate) fn refresh(&self, name: &str, progress: &dyn Progress) -> Result<Built> {
         let last = self.store.snapshot(name, None)?;
         permitted::plan(&last.plan, &self.settings)?;
-        let (mut snapshot, fates) =
+        let (mut snapshot, rejections) =
             self.research(last.plan.clone(), &last.plan.proposals, Some(&last), progress)?;
+        snapshot.notes.extend(last.notes.iter().filter(|it| tells_of_guess(it)).cloned());
         // One whose page could not be read gets another chance.
-        let mut stays =
-            fates.iter().map(|fate| matches!(fate, None | Some(Rejection::SourceUnread)));
+        let mut stays = rejections
+            .iter()
+            .map(|rejection| matches!(rejection, None | Some(Rejection::SourceUnread)));
         snapshot.plan.proposals.retain(|_| stays.next() == Some(true));
         Ok(Built {
             snapshot: self.store.keep(snapshot, IfEmpty::Refuse)?,
@@ -123,8 +133,8 @@ impl<'d> Builder<'d> {
         let model = plan.entail.then(|| Model::named(self.settings.model.as_deref()));
         let all =
             Proposals { list: &[proposals, &assisted].concat(), model: model.as_ref(), progress };
-        let (snapshot, mut fates) = assemble::snapshot(plan, taken, gathered, &all, last)?;
-        fates.truncate(proposals.len());
+        let (snapshot, mut rejections) = assemble::snapshot(plan, taken, gathered, &all, last)?;
+        rejections.truncate(proposals.len());
 
         let notes =
             String::from_iter(snapshot.notes.iter().map(|note| format!("\n{}", note.line())));
@@ -133,7 +143,7 @@ impl<'d> Builder<'d> {
         } else if snapshot.plan.subject.is_person && snapshot.claims.is_empty() {
             Err(Error::Refused(Refusal::NoCapacity { notes }))
         } else {
-            is_one_person(&snapshot).map(|()| (snapshot, fates))
+            is_one_person(&snapshot).map(|()| (snapshot, rejections))
         }
     }
 }

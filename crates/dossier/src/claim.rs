@@ -7,7 +7,7 @@ use text::collapse_spaces;
 /// The closed set, in the order of a brief. None can hold a sensitive category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Predicate {
+pub(crate) enum Predicate {
     RegisteredName,
     Registration,
     EntityType,
@@ -104,7 +104,7 @@ impl Predicate {
 /// How a claim was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Method {
+pub(crate) enum Method {
     /// In a registry's record, or in JSON-LD.
     Field,
     Pattern,
@@ -117,7 +117,7 @@ pub enum Method {
 
 /// One that has passed the gate.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Claim {
+pub(crate) struct Claim {
     pub predicate: Predicate,
     /// The number of its source, from 1.
     pub source: usize,

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc2822;
-use url::{Host, Url};
-use web::{AddressPolicy, Fetcher, MAX_REDIRECTS, Reply};
+use url::Url;
+use web::{AddressPolicy, Fetcher, Reply};
 
 use crate::robots::Robots;
 use crate::settings::NotSetUp;
@@ -105,20 +105,14 @@ impl Client {
         headers: &[(&str, String)],
         permit: impl Fn(&Url) -> Result<(), Failure>,
     ) -> Result<Reply, Failure> {
-        let mut url = url.clone();
-        for _ in 0..=MAX_REDIRECTS {
+        let reply = web::follow(url.clone(), |url| {
             if url.authority().contains('@') {
                 return Err(Failure::other("it needs a login"));
             }
             permit(&url)?;
-            let reply = self.send(&url, headers)?;
-            match reply.redirect() {
-                Some(next) => url = next?,
-                None if reply.is_success() => return Ok(reply),
-                None => return Err(Failure::Status(reply.status)),
-            }
-        }
-        Err(web::Error::Redirects.into())
+            self.send(&url, headers)
+        })?;
+        if reply.is_success() { Ok(reply) } else { Err(Failure::Status(reply.status)) }
     }
 
     /// As RFC 9309 says: no file allows all, and one that cannot be had allows nothing.
@@ -154,12 +148,8 @@ impl Client {
 
     /// Waits for the host's turn. A request that is refused for its rate is tried once more.
     fn send(&self, url: &Url, headers: &[(&str, String)]) -> Result<Reply, Failure> {
-        let is_loopback = match url.host() {
-            Some(Host::Ipv4(ip)) => ip.is_loopback(),
-            Some(Host::Ipv6(ip)) => ip.is_loopback(),
-            _ => url.host_str() == Some("localhost"),
-        };
-        let pause = if is_loopback && !self.paces_loopback { Duration::ZERO } else { PAUSE };
+        let pause =
+            if web::is_loopback(url) && !self.paces_loopback { Duration::ZERO } else { PAUSE };
         let mut headers = headers.to_vec();
         if headers.iter().all(|(name, _)| *name != "user-agent") {
             headers

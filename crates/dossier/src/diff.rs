@@ -10,7 +10,7 @@ use crate::claim::Predicate;
 use crate::snapshot::Note;
 
 #[derive(Debug, Serialize)]
-pub struct Diff {
+pub(crate) struct Diff {
     pub name: String,
     /// `None` if there is only one snapshot, all of which is then new.
     pub from: Option<Mark>,
@@ -25,13 +25,13 @@ pub struct Diff {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Mark {
+pub(crate) struct Mark {
     pub snapshot: u32,
     pub taken: Moment,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct QuotedValue {
+pub(crate) struct QuotedValue {
     pub predicate: Predicate,
     pub value: String,
     pub is_contested: bool,
@@ -43,7 +43,7 @@ pub struct QuotedValue {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub(crate) struct Change {
     pub was: QuotedValue,
     pub is: QuotedValue,
 }
@@ -91,7 +91,7 @@ fn cited(snapshot: Option<&Snapshot>) -> Vec<(Statement<'_>, Vec<Url>)> {
 }
 
 impl Diff {
-    pub fn between(old: Option<&Snapshot>, new: &Snapshot) -> Self {
+    pub(crate) fn between(old: Option<&Snapshot>, new: &Snapshot) -> Self {
         let mark = |it: &Snapshot| Mark { snapshot: it.number, taken: it.taken.clone() };
         let (came, mut replacing) = (QuotedValue::only_in(Some(new), old), Vec::new());
         let (mut changed, mut no_longer_said, mut not_checked) =
@@ -139,7 +139,7 @@ impl Diff {
         }
     }
 
-    pub fn lines(&self) -> Vec<String> {
+    pub(crate) fn lines(&self) -> Vec<String> {
         let when = |it: &Mark| format!("snapshot {} of {}", it.snapshot, it.taken.day());
         let Some(from) = &self.from else {
             return vec![format!(

@@ -87,7 +87,7 @@ impl FetchedSource {
     }
 
     /// What an earlier snapshot kept of it. It has no text.
-    pub(crate) fn recalled(source: &Source) -> Self {
+    pub(crate) fn from_stored(source: &Source) -> Self {
         let Source { url, rank, title, published, retrieved, sha256, .. } = source.clone();
         Self {
             title,

@@ -7,7 +7,7 @@ use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Meeting {
+pub(crate) enum Meeting {
     Interview,
     Sales,
     Partnership,

@@ -112,6 +112,11 @@ pub(crate) fn text(
     fault(text, subject, used, Some(source)).map_or(Ok(()), |it| Err(it.0))
 }
 
+/// Whether `text` is free of what no use permits.
+pub(crate) fn may_store(text: &str, subject: &Subject) -> bool {
+    fault(text, subject, Use::Trade, None).is_none()
+}
+
 /// An address is stored with each claim, and its path may be a headline.
 fn fault_in_address(url: &Url, subject: &Subject) -> Option<Fault> {
     let path =

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Rejection {
+pub(crate) enum Rejection {
     UnknownPredicate,
     SourceUnread,
     Contaminated,
@@ -22,7 +22,7 @@ pub enum Rejection {
 
 impl Rejection {
     /// What follows "it".
-    pub fn reason(self) -> &'static str {
+    pub(crate) fn reason(self) -> &'static str {
         match self {
             Self::UnknownPredicate => "has a predicate that is not allowed",
             Self::SourceUnread => "cites a source that was not read",

@@ -28,10 +28,10 @@ pub(crate) const KEYS: [(Adapter, &str); 3] = [
 #[derive(Clone, Debug, Default, Args)]
 pub struct Paths {
     /// The store: a file, or a postgres:// URL [default: $ONRECORD_DOSSIER_DB, then ~/.local/share/onrecord/dossiers.db]
-    #[arg(long, value_name = "FILE", global = true)]
+    #[arg(long, value_name = "FILE", global = true, display_order = 100)]
     pub db: Option<PathBuf>,
     /// The settings [default: $ONRECORD_DOSSIER_CONFIG, then ~/.config/onrecord/dossier.toml if it exists]
-    #[arg(long, value_name = "FILE", global = true)]
+    #[arg(long, value_name = "FILE", global = true, display_order = 100)]
     pub config: Option<PathBuf>,
 }
 

@@ -13,7 +13,7 @@ use crate::plan::Plan;
 use crate::rejection::Rejection;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Snapshot {
+pub(crate) struct Snapshot {
     pub format_version: u32,
     /// From 1. It is the version of the ledger's source.
     #[serde(skip)]
@@ -30,7 +30,7 @@ pub struct Snapshot {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Source {
+pub(crate) struct Source {
     pub url: Url,
     pub title: Option<String>,
     pub rank: Rank,
@@ -43,7 +43,7 @@ pub struct Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Rank {
+pub(crate) enum Rank {
     Registry,
     Site,
     Github,
@@ -69,7 +69,7 @@ impl Rank {
 
 /// What was not looked at, and why.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Note {
+pub(crate) struct Note {
     pub kind: NoteKind,
     pub adapter: Option<Adapter>,
     pub text: String,
@@ -77,7 +77,7 @@ pub struct Note {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum NoteKind {
+pub(crate) enum NoteKind {
     Failed,
     Dropped,
     Skipped,
@@ -126,11 +126,11 @@ impl Snapshot {
     }
 
     /// The last day of its retention.
-    pub fn current_until(&self) -> Option<Day> {
+    pub(crate) fn current_until(&self) -> Option<Day> {
         self.taken.days_later(self.plan.retention_days.into())
     }
 
-    pub fn is_stale(&self, now: &Moment) -> bool {
+    pub(crate) fn is_stale(&self, now: &Moment) -> bool {
         self.current_until().is_some_and(|last| now.day() > last)
     }
 }

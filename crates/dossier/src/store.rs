@@ -20,7 +20,7 @@ const WATCH: &str = "watch.json";
 const MOST_SLACK: Duration = Duration::from_secs(3600);
 
 #[derive(Debug)]
-pub struct Store {
+pub(crate) struct Store {
     location: Location,
     wall: Name,
 }
@@ -32,7 +32,7 @@ struct Watch {
 }
 
 #[derive(Debug, Default)]
-pub struct Listing {
+pub(crate) struct Listing {
     pub entries: Vec<Entry>,
     /// The name and the fault of each dossier that could not be read.
     pub unreadable: Vec<String>,
@@ -40,7 +40,7 @@ pub struct Listing {
 
 /// A dossier in a list.
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub name: String,
     pub is_person: bool,
     pub purpose: String,
@@ -72,7 +72,7 @@ fn parse<T: DeserializeOwned>(source: &GeneratedSource) -> Result<T> {
 }
 
 impl Store {
-    pub fn open(paths: &Paths) -> Result<Self> {
+    pub(crate) fn open(paths: &Paths) -> Result<Self> {
         Self::at(&paths.store()?)
     }
 
@@ -81,7 +81,7 @@ impl Store {
         Ok(Self { location: Location::of(file), wall: name(WALL)? })
     }
 
-    pub fn exists(&self) -> Result<bool> {
+    pub(crate) fn exists(&self) -> Result<bool> {
         Ok(self.location.is_taken()?)
     }
 
@@ -154,7 +154,7 @@ impl Store {
     }
 
     /// The one of that number, or else the last.
-    pub fn snapshot(&self, entity: &str, number: Option<u32>) -> Result<Snapshot> {
+    pub(crate) fn snapshot(&self, entity: &str, number: Option<u32>) -> Result<Snapshot> {
         let (ledger, matter) = (self.ledger()?, matter(entity)?);
         let last = self.snapshots(&ledger, &matter, u32::MAX)?.ok_or_else(|| unknown(entity))?;
         let Some(number) = number else { return Ok(last) };
@@ -164,7 +164,7 @@ impl Store {
             .ok_or_else(missing)
     }
 
-    pub fn before(&self, snapshot: &Snapshot) -> Result<Option<Snapshot>> {
+    pub(crate) fn before(&self, snapshot: &Snapshot) -> Result<Option<Snapshot>> {
         self.snapshots(
             &self.ledger()?,
             &matter(&snapshot.plan.subject.name)?,
@@ -183,7 +183,12 @@ impl Store {
         Ok(Snapshot { number, ..snapshot })
     }
 
-    pub fn watch(&self, entity: &str, every: Option<Duration>, now: &Moment) -> Result<Entry> {
+    pub(crate) fn watch(
+        &self,
+        entity: &str,
+        every: Option<Duration>,
+        now: &Moment,
+    ) -> Result<Entry> {
         let (last, ledger, matter) =
             (self.snapshot(entity, None)?, self.ledger()?, matter(entity)?);
         let watch =
@@ -197,13 +202,13 @@ impl Store {
     }
 
     /// Erases it, and writes the file anew. A dossier that cannot be read can still be forgotten.
-    pub fn forget(&self, entity: &str) -> Result<()> {
+    pub(crate) fn forget(&self, entity: &str) -> Result<()> {
         let erasure = self.ledger()?.generated_sources(&self.wall, &matter(entity)?).erase()?;
         if erasure.deleted.is_empty() { Err(unknown(entity)) } else { Ok(()) }
     }
 
     /// One that cannot be read does not hide the others.
-    pub fn list(&self, now: &Moment) -> Result<Listing> {
+    pub(crate) fn list(&self, now: &Moment) -> Result<Listing> {
         let (ledger, mut listing) = (self.ledger()?, Listing::default());
         for matter in std::collections::BTreeSet::from_iter(ledger.matters(&self.wall)?) {
             let entry = self

@@ -39,7 +39,7 @@ pattern!(IN_A_LIST = r"\b(?:which|who|including|such as|like)\b[^.]*, $");
 pattern!(AS_MODIFIER = r"^ (?:{PARTIES}|spin-?o\w+|backer|veteran|alumn\w+)\b");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Subject {
+pub(crate) struct Subject {
     pub name: String,
     pub is_person: bool,
     pub site: Option<Url>,

@@ -9,7 +9,8 @@ use text::token::{is_mark, is_unspaced};
 use unicode_normalization::UnicodeNormalization;
 
 /// After a number, each makes it another.
-const MAGNITUDES: &str = "hundred thousand million billion trillion k m mn bn lakh crore percent %";
+const MAGNITUDES: &str =
+    "hundred thousand million billion trillion k m mm mn b bn lakh crore percent %";
 
 #[derive(Debug)]
 pub(crate) struct Word {
@@ -100,10 +101,20 @@ pub(crate) fn holds(text: &str, part: &str) -> bool {
 pub(crate) fn places(text: &str, part: &str) -> Vec<Range<usize>> {
     let (words, part) = (split(text), folded(part));
     let Some(last) = part.last() else { return Vec::new() };
-    let is_cut =
-        |next: &Word| last.ends_with(char::is_numeric) && is_among(MAGNITUDES, &next.folded);
+    let is_cut = |end: usize, next: &Word| {
+        let is_group = text[end..]
+            .strip_prefix(number::is_space)
+            .is_some_and(|rest| number::is_grouped(last, rest));
+        last.ends_with(char::is_numeric)
+            && (is_group
+                || is_among(MAGNITUDES, &next.folded)
+                || text::magnitude::at_start(&text[next.range.start..]).is_some())
+    };
     let is_place = |&(at, row): &(usize, &[Word])| {
-        row.iter().map(|it| &it.folded).eq(&part) && !words.get(at + part.len()).is_some_and(is_cut)
+        row.iter().map(|it| &it.folded).eq(&part)
+            && !words
+                .get(at + part.len())
+                .is_some_and(|next| is_cut(row[row.len() - 1].range.end, next))
     };
     let rows = words.windows(part.len()).enumerate().filter(is_place);
     let end = |row: &[Word]| row[row.len() - 1].range.end;
@@ -148,5 +159,15 @@ mod tests {
         ] {
             assert!(!holds(text, part), "{part}");
         }
+    }
+
+    #[test]
+    fn a_sum_is_not_found_within_a_larger_one() {
+        for (text, part) in
+            [("raised $5 mln", "$5"), ("raised $5 MM", "$5"), ("raised €500 000", "€500")]
+        {
+            assert!(!holds(text, part), "{text}");
+        }
+        assert!(holds("raised $5 in 2020", "$5"));
     }
 }

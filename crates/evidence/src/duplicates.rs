@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use checks::Item;
 use record::given;
 
-use crate::recheck::typed::Reference;
+use crate::recheck::reference::Reference;
 use crate::{Workspace, role};
 
 /// What two items have in common if they ask the same question, or are the same typed evidence.

@@ -94,6 +94,16 @@ pub enum Answer {
     },
 }
 
+impl Answer {
+    /// An `Err` says why there is none.
+    pub fn into_opinion(self) -> Result<Opinion, String> {
+        match self {
+            Self::Opinion(opinion) => Ok(opinion),
+            Self::Refusal { error } => Err(format!("the model could not judge it: {error}")),
+        }
+    }
+}
+
 impl Model {
     /// `None` if neither the command line nor the policy asks for one.
     pub fn wanted(options: &EntailOptions, policy: &Policy) -> Option<Self> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use diagnostics::Finding;
 use diagnostics::format::line;
-use diagnostics::wording::quoted;
+use diagnostics::wording::{nearest_hint, quoted};
 use record::files::MAX_BYTES;
 
 #[derive(Debug, thiserror::Error)]
@@ -43,9 +43,9 @@ pub enum Error {
     TooLarge,
     #[error("both {} and {} have the id {id}", .first.display(), .second.display())]
     SharedId { id: String, first: PathBuf, second: PathBuf },
-    #[error("no record has the id {}{}", quoted(.id), hint(.nearest.as_deref()))]
+    #[error("no record has the id {}{}", quoted(.id), nearest_hint(.nearest.as_deref()))]
     NoSuchRecord { id: String, nearest: Option<String> },
-    #[error("{}: the snapshot was altered", .0.display())]
+    #[error("{}: the snapshot was altered; restore it from git, or refresh its record with --refetch", .0.display())]
     SnapshotAltered(PathBuf),
     #[error("{}: {}", .0.display(), text::conflict::CAUSE)]
     SnapshotInConflict(PathBuf),
@@ -65,17 +65,19 @@ pub enum Error {
     ChangedDuringRevise(String),
     #[error("{message} [{rule}]")]
     BreaksRule { rule: &'static str, message: String },
-    #[error("{}: it does not hold this record exactly once", .0.display())]
+    #[error("{}: it does not hold this record exactly once; keep one copy, and refresh again", .0.display())]
     NotOnce(PathBuf),
     #[error("{}: it was changed while its checks ran; refresh it again", .0.display())]
     ChangedDuringRefresh(PathBuf),
-    #[error("there is no record to refresh")]
+    #[error("there is no record to refresh; `onrecord add` writes one")]
     NothingToRefresh,
     #[error("{id} was retracted ({reason}); `onrecord revise` makes the claim anew")]
     Retracted { id: String, reason: String },
     #[error("--reason is blank")]
     BlankReason,
-    #[error("it exists and says something else; use revise or dispute")]
+    #[error(
+        "its record exists and says something else; use `onrecord revise` or `onrecord dispute`"
+    )]
     SaysOtherwise,
     #[error("{}", .0.join("; "))]
     NotObserved(Vec<String>),
@@ -105,7 +107,7 @@ pub enum Error {
     NoCommitToPin,
     #[error("{}: it leads through a link; pin {} instead", .path.display(), .real.display())]
     PinsLink { path: PathBuf, real: PathBuf },
-    #[error("{}: --pinned needs a committed source, with no change since", .0.display())]
+    #[error("{}: --pinned needs a committed source, with no change since; commit it, or give --at REV", .0.display())]
     Uncommitted(PathBuf),
     #[error("it is pinned, but this is no git repository")]
     PinnedOutsideGit,
@@ -121,10 +123,6 @@ impl Error {
     pub fn at(path: &Path, cause: impl Into<text::Error>) -> Self {
         Self::File { path: path.to_owned(), source: cause.into() }
     }
-}
-
-fn hint(nearest: Option<&str>) -> String {
-    nearest.map_or(String::new(), |nearest| format!("; the nearest is {nearest}"))
 }
 
 impl From<&Finding> for Error {

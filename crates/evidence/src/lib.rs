@@ -15,6 +15,7 @@ pub mod numbers;
 mod pin;
 pub mod policy;
 pub mod recheck;
+
 pub mod role;
 pub mod screen;
 mod shell;

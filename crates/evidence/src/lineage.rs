@@ -7,7 +7,7 @@ use checks::{Item, Observer, Record, Target};
 use record::{Lineage, LineageVerification, given};
 use text::WordPairs;
 
-use crate::recheck::typed::Reference;
+use crate::recheck::reference::Reference;
 use crate::store::snapshots;
 use crate::{Workspace, role};
 
@@ -110,7 +110,7 @@ pub(crate) fn begin(item: &mut Item<'_>, asserted: Option<&str>) {
 }
 
 /// Leaves one independent supporter in each group, as supporters come and go.
-pub(crate) fn elect(record: &mut Record<'_>) {
+pub(crate) fn keep_one_origin_per_group(record: &mut Record<'_>) {
     let group = |item: &Item<'_>| given(&item.independence_group).map(str::to_lowercase);
     let typed = record.evidence.iter().filter(|item| item.check.is_none() && item.is_independent());
     let mut represented: HashSet<_> = typed.map(group).collect();

@@ -65,7 +65,7 @@ impl Threat {
     }
 
     /// The rule that it breaks, unless `item` already owns up to it.
-    pub fn news(&self, item: &Item<'_>) -> Option<&'static Rule> {
+    pub fn broken_rule(&self, item: &Item<'_>) -> Option<&'static Rule> {
         match (self.integrity(), item.integrity) {
             (_, Integrity::Contaminated) => None,
             (Integrity::Contaminated, _) => Some(&CONTAMINATED),

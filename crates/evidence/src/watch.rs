@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -118,16 +118,7 @@ impl<'w> Watcher<'w> {
 /// What a clone would have once everything is committed, less the records.
 fn list(workspace: &Workspace) -> Result<Vec<PathBuf>, Error> {
     let mut files: Vec<PathBuf> = match &workspace.git {
-        Some(git) => {
-            let names = Git::bytes(git.command(&[
-                "ls-files",
-                "--cached",
-                "--others",
-                "--exclude-standard",
-                "-z",
-            ]))?;
-            names.split(|&byte| byte == 0).filter(|name| !name.is_empty()).map(path_of).collect()
-        }
+        Some(git) => git.files(&["--cached", "--others", "--exclude-standard"])?,
         None => {
             let root = workspace.root();
             let entries =
@@ -150,7 +141,7 @@ fn list(workspace: &Workspace) -> Result<Vec<PathBuf>, Error> {
 fn digest(workspace: &Workspace, file: &Path) -> io::Result<Option<Sha256>> {
     let path = workspace.root().join(file);
     let kind = match fs::symlink_metadata(&path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+        Err(error) if system::sandbox::is_missing(&error) => {
             return Ok(None);
         }
         other => other?.file_type(),

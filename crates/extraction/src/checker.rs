@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::contract::{CONTRACT_VERSION, Extraction, INSTRUCTION_VERSION, Status};
 use crate::extracted;
 use crate::rules::{NOT_GROUNDED, RuleInput, STRICT};
-use crate::source_file::Evidence;
+use crate::source_file::Sources;
 
 pub(crate) static RULES: &[&Rule] = &[&NOT_ONLY_JSON, &OTHER_CONTRACT, &CONTRACT_VIOLATION];
 
@@ -42,28 +42,28 @@ static CONTRACT_VIOLATION: Rule = Rule {
 };
 
 #[derive(Debug)]
-pub struct Checker {
+pub(crate) struct Checker {
     schema: Schema,
     /// A value that could not be grounded fails, and so does one that seems to be misplaced.
     is_strict: bool,
 }
 
 #[derive(Debug)]
-pub struct Checked {
+pub(crate) struct Checked {
     pub report: Report,
     /// What evidence records would say of it.
-    pub extracted_values: Vec<ExtractedValue>,
+    pub record_extracted: Vec<ExtractedValue>,
 }
 
 impl Checker {
     /// `contract` is the text of the schema.
-    pub fn new(contract: &str, is_strict: bool) -> Result<Self, Vec<Finding>> {
+    pub(crate) fn new(contract: &str, is_strict: bool) -> Result<Self, Vec<Finding>> {
         let schema = Schema::compile(&Source::new(Path::new(CONTRACT_VERSION), contract))?;
         Ok(Self { schema: schema.of("the extraction"), is_strict })
     }
 
-    pub fn check(&self, source: &Source<'_>, evidence: &Evidence) -> Checked {
-        let (mut findings, extracted_values) =
+    pub(crate) fn check(&self, source: &Source<'_>, evidence: &Sources) -> Checked {
+        let (mut findings, record_extracted) =
             self.judge(source, evidence).unwrap_or_else(|findings| (findings, Vec::new()));
         let mut standing = Standing::Holds;
         for finding in
@@ -81,13 +81,13 @@ impl Checker {
         };
         let mut report = Report::default();
         report.add_named(Subject { id: None, file: source.file.to_owned(), standing }, findings);
-        Checked { report, extracted_values }
+        Checked { report, record_extracted }
     }
 
     fn judge(
         &self,
         source: &Source<'_>,
-        evidence: &Evidence,
+        evidence: &Sources,
     ) -> Result<(Vec<Finding>, Vec<ExtractedValue>), Vec<Finding>> {
         let json = json::parse(source).map_err(|finding| {
             let rule =
@@ -111,10 +111,10 @@ impl Checker {
         }
         let input = RuleInput::new(&extraction, &json, evidence);
         let problems = input.problems();
-        let extracted_values =
+        let record_extracted =
             if findings.is_empty() { extracted::of(&input, &problems, source) } else { Vec::new() };
         findings.extend(outline.place(problems));
-        Ok((findings, extracted_values))
+        Ok((findings, record_extracted))
     }
 
     /// Under another version, the other differences would only be noise.

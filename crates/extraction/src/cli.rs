@@ -15,7 +15,7 @@ use evidence::write::ExtractedValue;
 use evidence::{Contract, Workspace};
 
 use crate::worker::{DOCUMENT_VARIABLE, Work};
-use crate::{Checker, Evidence, SourceFile};
+use crate::{Checker, SourceFile, Sources};
 
 /// The files that the binary carries.
 #[derive(Clone, Copy, Debug)]
@@ -111,17 +111,17 @@ fn evidence(
     document: Option<&Path>,
     qr: Option<&str>,
     ocr: Option<&Language>,
-) -> io::Result<Evidence> {
+) -> io::Result<Sources> {
     let open = |path: &Path| {
         SourceFile::open(path, ocr)
             .map_err(|why| io::Error::other(format!("{}: {why}", path.display())))
     };
     match (document.map(open).transpose()?, qr) {
-        (document, Some(payload)) => Evidence::with_qr(document, payload).ok_or_else(|| {
+        (document, Some(payload)) => Sources::with_qr(document, payload).ok_or_else(|| {
             io::Error::other("--qr has no field of a fiscal QR, whose text is like A:123456789*B:999999990*C:PT*…")
         }),
-        (Some(document), None) => Ok(Evidence::of(document)),
-        (None, None) => Ok(Evidence::default()),
+        (Some(document), None) => Ok(Sources::of(document)),
+        (None, None) => Ok(Sources::default()),
     }
 }
 
@@ -129,34 +129,36 @@ impl Check {
     fn run(self, embedded: Embedded, out: &mut dyn Write) -> io::Result<Outcome> {
         let (options, has_source) = (&self.options, self.source.is_some());
         if !has_source && (options.strict || (options.record && self.qr.is_none())) {
-            return Err(io::Error::other(
-                "--strict needs --source, and --record needs that or --qr",
-            ));
+            return Err(io::Error::other(if options.strict {
+                "--strict needs --source"
+            } else {
+                "--record needs --source or --qr"
+            }));
         }
         options.prepare(embedded, &self.files, self.source.as_slice())?;
         let (checker, evidence) = (
             options.checker(embedded)?,
             evidence(self.source.as_deref(), self.qr.as_deref(), options.ocr.language().as_ref())?,
         );
-        let extracted_values = Mutex::new(Vec::new());
+        let record_extracted = Mutex::new(Vec::new());
         let check = |source: &Source<'_>, report: &mut Report| {
             let checked = checker.check(source, &evidence);
             *report = std::mem::take(report).merge(checked.report);
             if options.record {
-                extracted_values
+                record_extracted
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .extend(checked.extracted_values);
+                    .extend(checked.record_extracted);
             }
         };
         let (report, _) = record::files::check_paths(&check, &self.files);
-        let extracted_values =
-            extracted_values.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let record_extracted =
+            record_extracted.into_inner().unwrap_or_else(PoisonError::into_inner);
         options.finish(
             embedded,
             out,
             &report,
-            &extracted_values,
+            &record_extracted,
             if has_source { summary::grounded } else { summary::ungrounded },
         )
     }
@@ -184,16 +186,16 @@ impl Draft {
 impl Run {
     fn run(self, embedded: Embedded, out: &mut dyn Write) -> io::Result<Outcome> {
         self.options.prepare(embedded, &[], &self.work.documents)?;
-        let (mut report, mut extracted_values) = (Report::default(), Vec::new());
+        let (mut report, mut record_extracted) = (Report::default(), Vec::new());
         for checked in self.work.run(
             &self.options.checker(embedded)?,
             self.options.ocr.language().as_ref(),
             &Bar::of("checks"),
         )? {
             report = report.merge(checked.report);
-            extracted_values.extend(checked.extracted_values);
+            record_extracted.extend(checked.record_extracted);
         }
-        self.options.finish(embedded, out, &report, &extracted_values, summary::grounded)
+        self.options.finish(embedded, out, &report, &record_extracted, summary::grounded)
     }
 }
 
@@ -216,9 +218,8 @@ impl Options {
     }
 
     fn checker(&self, embedded: Embedded) -> io::Result<Checker> {
-        Checker::new(embedded.schema, self.strict).map_err(|findings| {
-            io::Error::other(findings.iter().map(line::render).collect::<String>())
-        })
+        Checker::new(embedded.schema, self.strict)
+            .map_err(|findings| io::Error::other(line::render_all(&findings)))
     }
 
     fn finish(
@@ -226,12 +227,12 @@ impl Options {
         embedded: Embedded,
         out: &mut dyn Write,
         report: &Report,
-        extracted_values: &[ExtractedValue],
+        record_extracted: &[ExtractedValue],
         counts: fn(&Report) -> Vec<String>,
     ) -> io::Result<Outcome> {
         let written = match self.record {
-            true => evidence::write::extracted_values(
-                extracted_values,
+            true => evidence::write::record_extracted(
+                record_extracted,
                 &embedded.workspace()?,
                 &Bar::of("checks"),
             ),

@@ -11,10 +11,10 @@ use crate::contract::{
 use crate::einvoice::EInvoice;
 use crate::identifiers::{FINAL_CONSUMER, is_country, is_nif, national};
 use crate::qr::{Payload, compare};
-use crate::source_file::{Evidence, QrState, TextLayer};
+use crate::source_file::{QrState, Sources, TextLayer};
 
 /// The extraction, as JSON. Every confidence is null: nothing here could give one a meaning.
-pub fn draft(evidence: &Evidence) -> serde_json::Result<String> {
+pub(crate) fn draft(evidence: &Sources) -> serde_json::Result<String> {
     let mut draft = Extraction {
         contract_version: CONTRACT_VERSION.to_owned(),
         instruction_version: INSTRUCTION_VERSION.to_owned(),

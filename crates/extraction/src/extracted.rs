@@ -49,21 +49,20 @@ pub(crate) fn of(
     });
     let refused: HashSet<_> = failures.map(|(_, problem)| &*problem.pointer).collect();
 
-    let mut extracted_values = Vec::new();
+    let mut record_extracted = Vec::new();
     for (field, ground) in &input.grounds {
         let (Ground::Printed(span), Some(printed)) = (ground, document.and_then(|it| it.printed()))
         else {
             continue;
         };
-        let (path, words) =
-            (field.path(), printed.around(span).split_whitespace().collect::<Vec<_>>().join(" "));
+        let (path, words) = (field.path(), text::collapse_spaces(printed.around(span)));
         if let Some(value) = field.value.filter(|_| !refused.contains(&*pointer(&path))) {
             // A line's index is a number that the quotation lacks, so it is left to the scope.
             let name = match field.part {
                 Part::Line(..) => format!("a line's {}", field.name),
                 _ => path.clone(),
             };
-            extracted_values.push(ExtractedValue {
+            record_extracted.push(ExtractedValue {
                 corroboration: comparison(&path)
                     .filter(|it| !it.agrees)
                     .map(of_qr)
@@ -80,7 +79,7 @@ pub(crate) fn of(
     }
     for it in &input.comparisons {
         let is_refused = refused.contains(&*pointer(it.path));
-        if (it.agrees && is_refused) || extracted_values.iter().any(|other| other.field == it.path)
+        if (it.agrees && is_refused) || record_extracted.iter().any(|other| other.field == it.path)
         {
             continue;
         }
@@ -95,7 +94,7 @@ pub(crate) fn of(
         } else {
             &it.extracted
         };
-        extracted_values.push(ExtractedValue {
+        record_extracted.push(ExtractedValue {
             corroboration: (!it.agrees && !is_refused)
                 .then_some(of_reader)
                 .into_iter()
@@ -112,5 +111,5 @@ pub(crate) fn of(
             )
         });
     }
-    extracted_values
+    record_extracted
 }

@@ -10,7 +10,7 @@ use crate::field::{Datum, Field, Kind, Part};
 use crate::identifiers::{iso_date, national};
 use crate::printed::{Allowed, Order, Printed};
 use crate::qr::{Comparison, is_euro};
-use crate::source_file::{Evidence, SourceFile};
+use crate::source_file::{SourceFile, Sources};
 
 /// Where the month is written before the day by some.
 const EITHER_ORDER: [&str; 6] = ["CA", "PH", "PR", "PA", "BZ", NO_COUNTRY];
@@ -38,7 +38,7 @@ pub(crate) fn ground<'e>(
     fields: &[Field<'e>],
     comparisons: &[Comparison],
     in_e_invoice: &HashSet<String>,
-    evidence: &Evidence,
+    evidence: &Sources,
 ) -> Vec<(Field<'e>, Ground)> {
     let Some(document) = &evidence.document else { return Vec::new() };
     let order = match &*extraction.supplier.country_code {
@@ -115,7 +115,7 @@ fn may_be_in_picture(field: &Field<'_>, printed: &Printed, document: &SourceFile
     let is_in_letterhead = matches!(field.part, Part::Party("supplier", _))
         || matches!(field.name, "bankName" | "accountIdentifier");
     let is_misread = field.kind == Kind::Identifier
-        && field.text().is_some_and(|it| printed.words.has_near_twin(it));
+        && field.text().is_some_and(|it| printed.words.has_near_match(it));
     document.has_picture && is_in_letterhead && !is_misread
 }
 

@@ -23,11 +23,11 @@ pub(crate) fn is_country(code: &str) -> bool {
 
 /// `YYYY-MM-DD`, and a day that the calendar has.
 pub(crate) fn iso_date(text: &str) -> Option<Date> {
-    let is_due = |(at, byte): (usize, u8)| {
+    let is_expected = |(at, byte): (usize, u8)| {
         if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
     };
     let text =
-        Some(text).filter(|text| text.len() == 10 && text.bytes().enumerate().all(is_due))?;
+        Some(text).filter(|text| text.len() == 10 && text.bytes().enumerate().all(is_expected))?;
     let (year, month) =
         (text[..4].parse().ok().filter(|&year| year > 0)?, text[5..7].parse::<u8>().ok()?);
     Date::from_calendar_date(year, Month::try_from(month).ok()?, text[8..].parse().ok()?).ok()

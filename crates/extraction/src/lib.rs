@@ -21,13 +21,13 @@ mod printed;
 mod qr;
 mod rules;
 mod source_file;
-pub mod worker;
+mod worker;
 
-pub use checker::{Checked, Checker};
+pub(crate) use checker::{Checked, Checker};
 use diagnostics::Rule;
-pub use draft::draft;
+pub(crate) use draft::draft;
 pub use qr::detect as qr_child;
-pub use source_file::{Evidence, SourceFile};
+pub(crate) use source_file::{SourceFile, Sources};
 
 pub use self::cli::{Cli, Embedded};
 

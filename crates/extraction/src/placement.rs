@@ -62,7 +62,9 @@ pub(crate) fn place(
         }
     }
     for (path, placement) in &mut all {
-        if is_witnessed(path) || is_witnessed(&path.replace(".name", ".taxIdentifier")) {
+        // A QR has no names, so it cannot overrule the page on one.
+        let has_tax_number = is_witnessed(&path.replace(".name", ".taxIdentifier"));
+        if is_witnessed(path) || (has_tax_number && matches!(placement, Placement::NoCue)) {
             *placement = Placement::Right;
         }
     }

@@ -1,9 +1,11 @@
 //! What an extraction is held to: the document's visible text and layout, its fiscal QR, and its
 //! electronic invoice.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use document::formats::gzip;
 use document::formats::ooxml::docx;
 use document::formats::picture;
 use document::ocr::Language;
@@ -19,13 +21,13 @@ use crate::qr::Payload;
 use crate::qr::detect::qr_codes;
 
 #[derive(Debug, Default)]
-pub struct Evidence {
+pub(crate) struct Sources {
     pub(crate) document: Option<SourceFile>,
     pub(crate) symbol: QrState,
 }
 
 #[derive(Debug)]
-pub struct SourceFile {
+pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
     pub(crate) digest: Sha256,
     pub(crate) layer: TextLayer,
@@ -66,12 +68,17 @@ pub(crate) enum QrState {
 
 impl SourceFile {
     /// Only a file that cannot be opened, or is too large, is an error here.
-    pub fn open(path: &Path, ocr: Option<&Language>) -> Result<Self, ReadError> {
+    pub(crate) fn open(path: &Path, ocr: Option<&Language>) -> Result<Self, ReadError> {
         Ok(Self::of(document::read_bytes(File::open(path)?)?, path, ocr))
     }
 
     pub(crate) fn of(bytes: Vec<u8>, path: &Path, ocr: Option<&Language>) -> Self {
-        let labels = Labels::named(&path.to_string_lossy());
+        let (digest, labels) = (text::sha256(&bytes), Labels::named(&path.to_string_lossy()));
+        // The QR and the XML are within. If it cannot be unpacked, reading it below says why.
+        let (bytes, labels) = match gzip::unwrap(&bytes, &labels) {
+            Ok((Cow::Owned(inner), labels)) => (inner, labels),
+            _ => (bytes, labels),
+        };
         let content = if picture::is_png_or_jpeg(&bytes) || picture::is_for_ocr(&bytes) {
             Err(ReadError::NoTextLayer { hidden: String::new() })
         } else {
@@ -89,7 +96,7 @@ impl SourceFile {
         };
         let mut file = Self {
             path: path.to_owned(),
-            digest: text::sha256(&bytes),
+            digest,
             layer,
             orders: orders(&content),
             page: Page::default(),
@@ -101,18 +108,15 @@ impl SourceFile {
         };
         if !matches!(file.layer, TextLayer::Unreadable(_)) {
             let read = file
-                .read_layout(&content)
+                .read_layout(&content, &labels)
                 .and_then(|()| ocr.map_or(Ok(()), |it| file.recognize(&labels, it)));
             file.failure = read.err().map(|why| why.to_string());
         }
         file
     }
 
-    fn read_layout(&mut self, content: &Document) -> Result<(), Failure> {
-        let is_pdf = document::formats::pdf::is_pdf(
-            &self.bytes,
-            &Labels::named(&self.path.to_string_lossy()),
-        );
+    fn read_layout(&mut self, content: &Document, labels: &Labels) -> Result<(), Failure> {
+        let is_pdf = document::formats::pdf::is_pdf(&self.bytes, labels);
         let facts = if is_pdf { pdf_facts::read(&self.bytes)? } else { PdfFacts::default() };
         self.has_picture |= facts.has_picture;
         let own = EInvoice::parse(&content.text).transpose()?;
@@ -186,8 +190,7 @@ enum Failure {
 
 fn orders(content: &Document) -> Option<String> {
     let scan = Scanner::built_in().scan(content, &[]);
-    (scan.severity() >= Severity::Medium)
-        .then(|| format!("{} ({})", scan.severity(), scan.signs().join(", ")))
+    (scan.severity() >= Severity::Medium).then(|| scan.summary())
 }
 
 impl TextLayer {
@@ -197,9 +200,13 @@ impl TextLayer {
             Ok(text) => {
                 let page =
                     content.unread_pages.first().map(|page| format!("page {page} is not all text"));
+                let attachments =
+                    content.envelope.as_ref().filter(|mail| !mail.attachments.is_empty());
+                let attachments =
+                    attachments.map(|_| "its attachments were not searched".to_owned());
                 Self::Text(
                     Box::new(Printed::of(text)),
-                    page.or(content.gap.as_ref().map(Gap::to_string)),
+                    page.or(attachments).or(content.gap.as_ref().map(Gap::to_string)),
                 )
             }
             Err(error) => Self::Unreadable(error.to_string()),
@@ -207,14 +214,14 @@ impl TextLayer {
     }
 }
 
-impl Evidence {
+impl Sources {
     /// The QR is the document's own, if it has one.
-    pub fn of(document: SourceFile) -> Self {
+    pub(crate) fn of(document: SourceFile) -> Self {
         Self { symbol: document.symbol(), document: Some(document) }
     }
 
     /// `None` if `payload` has no field of a fiscal QR.
-    pub fn with_qr(document: Option<SourceFile>, payload: &str) -> Option<Self> {
+    pub(crate) fn with_qr(document: Option<SourceFile>, payload: &str) -> Option<Self> {
         Some(Self { document, symbol: QrState::Read(Payload::parse(payload)?) })
     }
 
@@ -230,7 +237,7 @@ impl Evidence {
     }
 
     /// Why the document could not be read, if it could not.
-    pub fn failure(&self) -> Option<&str> {
+    pub(crate) fn failure(&self) -> Option<&str> {
         match (self.document.as_ref().map(|document| &document.layer), &self.symbol) {
             (Some(TextLayer::Unreadable(why)), _) | (_, QrState::Unknown(why)) => Some(why),
             _ => self.document.as_ref()?.failure.as_deref(),

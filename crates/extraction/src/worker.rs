@@ -17,10 +17,10 @@ use rayon::prelude::*;
 use system::process::{self, Isolation, OrphanReaper};
 use text::{Charsets, Reader};
 
-use crate::{Checked, Checker, Evidence, SourceFile};
+use crate::{Checked, Checker, SourceFile, Sources};
 
 /// Where the reader finds the path of its document.
-pub const DOCUMENT_VARIABLE: &str = "ONRECORD_DOCUMENT";
+pub(crate) const DOCUMENT_VARIABLE: &str = "ONRECORD_DOCUMENT";
 const PLACEHOLDER: &str = "{}";
 const LARGEST: u64 = record::files::MAX_BYTES as u64;
 
@@ -35,7 +35,8 @@ static READER_FAILED: Rule = Rule {
 };
 
 #[derive(Debug, Args)]
-pub struct Work {
+pub(crate) struct Work {
+    /// The documents to read
     #[arg(value_name = "DOC", required = true)]
     pub documents: Vec<PathBuf>,
     /// The reader, which prints one extraction. It gets a copy of the document on standard input, and
@@ -78,7 +79,7 @@ fn failed(why: impl ToString) -> Failure {
 
 impl Work {
     /// One result for each document, in their order.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         checker: &Checker,
         ocr: Option<&Language>,
@@ -108,7 +109,7 @@ impl Work {
                     Subject { id: None, file, standing: Standing::Error },
                     vec![Finding::in_file(rule, path, why)],
                 );
-                Checked { report, extracted_values: Vec::new() }
+                Checked { report, record_extracted: Vec::new() }
             });
             progress.advance();
             checked
@@ -130,14 +131,17 @@ impl Work {
         let saved =
             |ending: &str| Some(with_ending(&self.save.as_ref()?.join(path.file_name()?), ending));
         if let Some(earlier) = saved(".json").filter(|file| file.symlink_metadata().is_ok()) {
-            return Err(failed(format!("{} exists, and is never overwritten", earlier.display())));
+            return Err(failed(format!(
+                "{} exists, and is never overwritten; delete it to read the document again",
+                earlier.display()
+            )));
         }
         let bytes = self.load(path)?;
         let text = self.read(path, &bytes)?;
         // From our own bytes, since the reader could have changed its copy.
         let document = SourceFile::of(bytes, path, ocr);
         let name = with_ending(path, "#extraction");
-        let mut checked = checker.check(&Source::new(&name, &text), &Evidence::of(document));
+        let mut checked = checker.check(&Source::new(&name, &text), &Sources::of(document));
         let kept = match checked.report.outcome() {
             Outcome::Holds => saved(".json").map(|file| (system::save::create(&file, &text), file)),
             _ => saved(".rejected").map(|file| (system::save::replace(&file, &text), file)),
@@ -169,19 +173,19 @@ impl Work {
 
     /// What the reader prints.
     fn read(&self, path: &Path, bytes: &[u8]) -> Result<String, Failure> {
-        let enclosure = Isolation::new().map_err(failed)?;
+        let isolation = Isolation::new().map_err(failed)?;
         // A file's name is no evidence, and one such as `AGENTS.md` would be taken for instructions.
         let extension = path
             .extension()
             .filter(|it| it.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric));
         let copy =
-            enclosure.folder().join("document").with_extension(extension.unwrap_or_default());
+            isolation.folder().join("document").with_extension(extension.unwrap_or_default());
         let input = fs::write(&copy, bytes).and_then(|()| File::open(&copy)).map_err(failed)?;
         let words: Vec<_> = self.command.iter().map(|word| word_for(word, &copy)).collect();
         let mut command =
-            enclosure.command(&words, self.pass_env.iter().map(String::as_str)).map_err(failed)?;
+            isolation.command(&words, self.pass_env.iter().map(String::as_str)).map_err(failed)?;
         command.env(DOCUMENT_VARIABLE, &copy).stdin(input);
-        let output = enclosure
+        let output = isolation
             .capture(command, self.timeout, self.max_output_bytes)
             .map_err(|error| failed(format!("the reader gave no answer: {error}")))?;
         if output.code != 0 {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use diagnostics::{Finding, ModelCounts, Progress, Rule};
-use evidence::entail::{Answer, Model, Question};
+use evidence::entail::Opinion;
+use evidence::entail::{Model, Question};
 use record::json::Problem;
 
 use crate::citing::Prose;
@@ -48,12 +49,9 @@ pub(crate) fn ask(
     let mut counts = ModelCounts { name: None, judged: 0, not_judged: subjects.len() as u64 };
     let mut findings = Vec::new();
     for ((subject, _), answer) in asked.into_iter().zip(answers) {
+        let answer = answer.into_opinion();
         let fault = subject.fault(&answer, records);
-        let opinion = if let Answer::Opinion(opinion) = answer { Some(opinion) } else { None };
-        if let Some(opinion) = &opinion {
-            (counts.judged, counts.not_judged) = (counts.judged + 1, counts.not_judged - 1);
-            counts.name = Some(opinion.model.clone());
-        }
+        let opinion = answer.ok().inspect(|it| counts.count_judged(&it.model));
         match *subject {
             Subject::Record(index) => {
                 let evaluation = &mut records.all[index];
@@ -103,15 +101,17 @@ impl Subject<'_> {
         )
     }
 
-    fn fault(&self, answer: &Answer, records: &Evaluations<'_>) -> Option<(&'static Rule, String)> {
+    fn fault(
+        &self,
+        answer: &Result<Opinion, String>,
+        records: &Evaluations<'_>,
+    ) -> Option<(&'static Rule, String)> {
         let (text, evaluations) = self.parts(records);
         match answer {
-            Answer::Opinion(opinion) => {
+            Ok(opinion) => {
                 opinion.objection(&text, evaluations.iter().filter_map(|it| it.in_force()))
             }
-            Answer::Refusal { error } => {
-                Some((&COULD_NOT_CHECK, format!("the model could not judge it: {error}")))
-            }
+            Err(why) => Some((&COULD_NOT_CHECK, why.clone())),
         }
     }
 }

@@ -95,8 +95,13 @@ fn run(
         .as_ref()
         .map_or(Vec::new(), |history| history.deleted(&selection.places, &records.ids()));
     selection.prose.iter().for_each(|prose| general.add_document(prose.counts()));
-    let mut findings =
-        judge::the_rest(&records, &selection.prose, &deleted, &general, options.audit.is_some());
+    let mut findings = judge::general_findings(
+        &records,
+        &selection.prose,
+        &deleted,
+        &general,
+        options.audit.is_some(),
+    );
     findings.extend(on_sentences);
     severities.weigh(&mut findings);
     if let Some(documents) = &selection.documents {

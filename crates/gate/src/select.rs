@@ -48,7 +48,11 @@ impl Selection {
         let selection = Self::named(workspace, paths);
         let Some(rev) = base else { return Ok(Self { policy, ..selection }) };
         let base = Base::read(workspace, rev, &selection.places).map_err(|error| {
-            Finding::in_file(&UNUSABLE_BASE, Path::new(EVIDENCE), error.to_string())
+            Finding::in_file(
+                &UNUSABLE_BASE,
+                Path::new(if workspace.has_store() { EVIDENCE } else { "." }),
+                error.to_string(),
+            )
         })?;
         let (policy, change_of_policy) = history::policy_for(&base, policy, workspace)?;
         Ok(Self { base: Some(base), policy, change_of_policy, ..selection })
@@ -83,7 +87,7 @@ impl Selection {
         }
         for document in self.documents.take().into_iter().flat_map(|it| it.all) {
             if documents.all.iter().all(|other| other.file != document.file) {
-                documents.advise(document);
+                documents.add_advisory(document);
             }
         }
         Ok(Self { documents: Some(documents), ..self })
@@ -112,16 +116,23 @@ impl Selection {
                 ..Self::default()
             };
         }
-        let by_id = |path: &Path| {
-            let (stored, _) =
-                store.find(path.to_str().filter(|_| !path.exists())?, workspace).ok()?;
-            Some(workspace.root().join(&stored.file))
+        let mut unknown_ids = Vec::new();
+        let mut locate = |path: &PathBuf| {
+            let is_word = path.extension().is_none() && path.components().count() == 1;
+            match path.to_str().filter(|_| !path.exists()).map(|id| store.find(id, workspace)) {
+                Some(Ok((stored, _))) => Some(workspace.root().join(&stored.file)),
+                Some(Err(error)) if is_word => {
+                    unknown_ids.push(Finding::in_file(&UNREADABLE_INPUT, path, error.to_string()));
+                    None
+                }
+                _ => Some(records_at(path)),
+            }
         };
-        let paths: Vec<_> =
-            paths.iter().map(|path| by_id(path).unwrap_or_else(|| records_at(path))).collect();
+        let paths: Vec<_> = paths.iter().filter_map(&mut locate).collect();
         let (documents, paths): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| citing::is_markdown(path));
         let Store { records: named, mut unread } = Store::read(workspace, &paths);
+        unknown_ids.into_iter().for_each(|finding| unread.note(finding));
         let in_root = |path: &Path| path.strip_prefix(workspace.root()).map(Path::to_owned).ok();
         let (mut prose, mut audited) = (Vec::new(), None);
         for document in documents {
@@ -136,8 +147,12 @@ impl Selection {
                 &audited.repository,
                 workspace,
             ) {
-                Ok(read) => {
-                    audited.advise(Document::of_markdown(&read.file, read.markdown.clone()));
+                Ok(mut read) => {
+                    let document = Document::of_markdown(&read.file, read.markdown.clone());
+                    read.references.retain(|(at, _)| {
+                        document.ignore_comments.iter().all(|it| !it.covers.contains(&at.start))
+                    });
+                    audited.add_advisory(document);
                     prose.push(read);
                 }
                 Err(finding) => unread.note(*finding),
@@ -185,6 +200,6 @@ pub fn folder_of(paths: &[PathBuf]) -> Result<PathBuf, Error> {
 /// Where to look for the root of an audit: in the repository of the first path, or else here.
 pub fn repository_of(paths: &[PathBuf]) -> PathBuf {
     let real = paths.first().and_then(|path| path.canonicalize().ok());
-    let root = real.iter().flat_map(|it| it.ancestors()).find(|above| above.join(".git").exists());
+    let root = real.as_deref().and_then(system::git::root_of);
     root.unwrap_or(Path::new(".")).to_owned()
 }

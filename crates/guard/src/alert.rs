@@ -6,14 +6,13 @@ use std::time::Duration;
 use scanner::{Score, Severity};
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
-use time::format_description::well_known::Rfc3339;
 
 /// How many sources and signs a summary names.
 const TOP: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Layer {
+pub(crate) enum Layer {
     Scan,
     Tools,
     Memory,
@@ -21,15 +20,15 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const ALL: [Self; 4] = [Self::Scan, Self::Tools, Self::Memory, Self::Quarantine];
+    pub(crate) const ALL: [Self; 4] = [Self::Scan, Self::Tools, Self::Memory, Self::Quarantine];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["scan", "tools", "memory", "quarantine"][self as usize]
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Alert {
+pub(crate) struct Alert {
     /// A UUID of version 7.
     pub id: String,
     pub at: String,
@@ -45,7 +44,7 @@ pub struct Alert {
 }
 
 impl Alert {
-    pub fn sentence(&self) -> String {
+    pub(crate) fn sentence(&self) -> String {
         let Self { severity, layer, source, signs, enforced, .. } = self;
         let mode = if *enforced { "enforce" } else { "shadow" };
         diagnostics::wording::escape_controls(&format!(
@@ -58,7 +57,7 @@ impl Alert {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub(crate) struct Summary {
     pub total: u64,
     pub by_severity: BTreeMap<Severity, u64>,
     pub by_layer: BTreeMap<Layer, u64>,
@@ -102,12 +101,8 @@ impl Tally {
     }
 }
 
-pub fn timestamp(time: OffsetDateTime) -> String {
-    time.truncate_to_second().format(&Rfc3339).unwrap_or_default()
-}
-
 /// A time, or a duration before `now` such as `1h` or `2 days ago`.
-pub fn since(text: &str, now: OffsetDateTime) -> Result<OffsetDateTime, &'static str> {
+pub(crate) fn since(text: &str, now: OffsetDateTime) -> Result<OffsetDateTime, &'static str> {
     let before_now = |span: Duration| {
         span.try_into()
             .ok()

@@ -11,16 +11,17 @@ use scanner::Severity;
 use scanner::signatures::{self, Signature};
 use serde::{Deserialize, Serialize};
 
+use crate::alert::Layer;
 use crate::notify::Sinks;
 use crate::{Error, Fault};
 
 /// What `onrecord guard init` writes.
-pub const TEMPLATE: &str = include_str!("../guard.toml");
+pub(crate) const TEMPLATE: &str = include_str!("../guard.toml");
 const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub(crate) enum Mode {
     #[default]
     Shadow,
     Enforce,
@@ -31,7 +32,7 @@ pub enum Mode {
 )]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
-pub enum Phase {
+pub(crate) enum Phase {
     #[default]
     Research,
     Analysis,
@@ -41,14 +42,14 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["research", "analysis", "decision", "execution", "post_trade"][self as usize]
     }
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Config {
+pub(crate) struct Config {
     format_version: Option<u64>,
     signatures: Vec<PathBuf>,
     pub(crate) scan: Scan,
@@ -116,7 +117,7 @@ impl TryFrom<String> for Span {
 
 impl Config {
     /// With no file, every layer is in shadow and no alert is sent anywhere.
-    pub fn load(paths: &Paths) -> Result<Self, Error> {
+    pub(crate) fn load(paths: &Paths) -> Result<Self, Error> {
         let Some((file, _)) = paths.config_file().filter(|_| paths.is_configured()) else {
             return Ok(Self::default());
         };
@@ -138,7 +139,7 @@ impl Config {
     }
 
     /// The built-in ones, its own, and those in `more`.
-    pub fn scanner(&self, more: &[PathBuf]) -> Result<scanner::Scanner, Error> {
+    pub(crate) fn scanner(&self, more: &[PathBuf]) -> Result<scanner::Scanner, Error> {
         let add = |known: Vec<Signature>, file: PathBuf| {
             signatures::with_own(known, &read(&file)?).map_err(|why| Error::at(&file, why))
         };
@@ -155,4 +156,19 @@ impl Config {
 
 pub(crate) fn read(file: &Path) -> Result<String, Error> {
     text::read_file(file, text::Charsets::Marked, MAX_BYTES).map_err(|error| Error::at(file, error))
+}
+
+impl Config {
+    pub(crate) fn mode(&self, layer: Layer) -> Mode {
+        match layer {
+            Layer::Scan => self.scan.mode,
+            Layer::Tools => self.tools.mode,
+            Layer::Memory => self.memory.mode,
+            Layer::Quarantine => self.quarantine.mode,
+        }
+    }
+
+    pub(crate) fn is_enforced(&self, layer: Layer) -> bool {
+        self.mode(layer) == Mode::Enforce
+    }
 }

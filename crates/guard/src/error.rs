@@ -53,7 +53,9 @@ pub enum BadRequest {
     Malformed(String),
     #[error("an extractor is configured, so no extraction may be given")]
     NeedlessExtraction,
-    #[error("no extractor is configured: give the extraction, or content that is JSON")]
+    #[error(
+        "no extractor is configured: set quarantine.extractor in guard.toml, or give the extraction, or content that is JSON"
+    )]
     NoExtraction,
     #[error("there is no schema {}, only {known}", quoted(.name))]
     NoSchema { name: String, known: String },
@@ -101,8 +103,6 @@ pub enum Fault {
     Database(#[from] rusqlite::Error),
     #[error(transparent)]
     Signature(#[from] scanner::signatures::Error),
-    #[error(transparent)]
-    Metrics(#[from] std::fmt::Error),
     #[error("{}: {}", line::place(.0), .0.message)]
     Settings(Box<Finding>),
     #[error("this release reads only format 1")]

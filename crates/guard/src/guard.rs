@@ -11,15 +11,15 @@ use text::Sha256;
 use time::OffsetDateTime;
 
 use crate::Error;
-use crate::alert::{Alert, Layer, timestamp};
-use crate::config::{Config, Mode, Phase};
+use crate::alert::{Alert, Layer};
+use crate::config::{Config, Phase};
 use crate::store::Store;
 
 /// How much of a source's name an alert keeps.
 const SOURCE_CHARACTERS: usize = 500;
 
 #[derive(Debug)]
-pub struct Guard {
+pub(crate) struct Guard {
     pub(crate) config: Config,
     pub store: Store,
     /// Made when first needed, since the tool gate does without.
@@ -28,7 +28,7 @@ pub struct Guard {
 
 /// What became of a text on its way to a model.
 #[derive(Debug, Serialize)]
-pub struct Screening {
+pub(crate) struct Screening {
     pub score: Score,
     pub severity: Severity,
     /// It is below high.
@@ -45,7 +45,7 @@ pub struct Screening {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Sign {
+pub(crate) struct Sign {
     pub id: String,
     pub rule: &'static str,
     pub weight: Score,
@@ -58,7 +58,7 @@ pub struct Sign {
 }
 
 impl Sign {
-    pub fn all(scan: &Scan<'_>) -> Vec<Self> {
+    pub(crate) fn all(scan: &Scan<'_>) -> Vec<Self> {
         let sign = |hit: &scanner::Hit<'_>| Self {
             id: hit.id.to_owned(),
             rule: hit.rule.id,
@@ -82,7 +82,7 @@ pub(crate) struct Incident<'a> {
 }
 
 impl Guard {
-    pub fn new(config: Config, paths: &Paths) -> Result<Self, Error> {
+    pub(crate) fn new(config: Config, paths: &Paths) -> Result<Self, Error> {
         Ok(Self {
             config,
             store: Store::open(&paths.state_folder().map_err(|why| Error::Broken(why.into()))?)?,
@@ -90,7 +90,7 @@ impl Guard {
         })
     }
 
-    pub fn open(paths: &Paths) -> Result<Self, Error> {
+    pub(crate) fn open(paths: &Paths) -> Result<Self, Error> {
         Self::new(Config::load(paths)?, paths)
     }
 
@@ -102,18 +102,18 @@ impl Guard {
     }
 
     /// The phase in force, and the alert that has locked it, if one has.
-    pub fn phase(&self) -> Result<(Phase, Option<String>), Error> {
+    pub(crate) fn phase(&self) -> Result<(Phase, Option<String>), Error> {
         let phases = self.store.phases()?;
         let set = phases.set.unwrap_or(self.config.tools.phase);
         Ok((if phases.locked_by.is_some() { Phase::Research } else { set }, phases.locked_by))
     }
 
-    pub fn has_sinks(&self) -> bool {
+    pub(crate) fn has_sinks(&self) -> bool {
         self.config.alerts.each().next().is_some()
     }
 
     /// Scans, and raises an alert if there is any sign.
-    pub fn watch(
+    pub(crate) fn watch(
         &self,
         content: &Document,
         source: &str,
@@ -134,7 +134,7 @@ impl Guard {
     }
 
     /// `digest` is that of the source's bytes.
-    pub fn screen(
+    pub(crate) fn screen(
         &self,
         content: &Document,
         digest: &Sha256,
@@ -167,7 +167,7 @@ impl Guard {
         let source = scanner::secrets::redact(&source);
         let alert = Alert {
             id: uuid::Uuid::now_v7().to_string(),
-            at: timestamp(now),
+            at: record::format_timestamp(now),
             layer,
             severity,
             score,
@@ -177,20 +177,5 @@ impl Guard {
         };
         let locks = alert.enforced && severity == Severity::Critical;
         self.store.append(&alert, &self.config.wants(severity), locks, now).map(|()| alert)
-    }
-}
-
-impl Config {
-    pub(crate) fn mode(&self, layer: Layer) -> Mode {
-        match layer {
-            Layer::Scan => self.scan.mode,
-            Layer::Tools => self.tools.mode,
-            Layer::Memory => self.memory.mode,
-            Layer::Quarantine => self.quarantine.mode,
-        }
-    }
-
-    pub fn is_enforced(&self, layer: Layer) -> bool {
-        self.mode(layer) == Mode::Enforce
     }
 }

@@ -2,23 +2,24 @@
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
-pub mod alert;
+mod alert;
 mod cli;
-pub mod config;
+mod config;
 mod error;
-pub mod gates;
+mod gates;
 mod guard;
-pub mod notify;
-pub mod service;
-pub mod sources;
-pub mod store;
-pub mod sweep;
-pub mod unit;
+mod notify;
+mod scan;
+mod service;
+mod sources;
+mod store;
+mod sweep;
+mod unit;
 
 use std::path::Path;
 
-pub use error::{BadRequest, Error, Fault, NoAnswer};
-pub use guard::{Guard, Screening, Sign};
+pub(crate) use error::{BadRequest, Error, Fault, NoAnswer};
+pub(crate) use guard::{Guard, Screening, Sign};
 
 pub use self::cli::Cli;
 
@@ -51,7 +52,7 @@ pub fn parse<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
             read.map(|()| decoded.as_str()).map_err(|error| invalid(error.to_string()))?
         }
     };
-    let whole = record::json::with_whole_characters(json);
+    let whole = diagnostics::replace_lone_surrogates(json);
     // Of a repeated key the parser keeps the last, and the caller may have meant the first.
     if whole.matches("\"injection_suspected\"").nth(1).is_some()
         && serde_json::from_str::<serde_json::Value>(&whole).is_ok()

@@ -5,20 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use diagnostics::rule::{OVER_LIMIT, UNREADABLE_INPUT};
-use diagnostics::wording::counted;
 use diagnostics::{Finding, Level, Report};
-use document::formats::Unsupported;
 use document::ocr::Language;
 use document::{Document, Gap, Labels, ReadError};
-use rayon::prelude::*;
+
 use scanner::rules::NOT_SCANNED;
-use scanner::{Scanner, Score, Severity};
-use serde::Serialize;
 use text::Sha256;
 use walkdir::WalkDir;
 use web::AddressPolicy;
-
-use crate::Sign;
 
 const STDIN: &str = "-";
 
@@ -38,18 +32,8 @@ impl From<std::io::Error> for SourceError {
     }
 }
 
-/// One source's result.
-#[derive(Debug, Serialize)]
-pub struct Scanned {
-    pub source: String,
-    pub score: Score,
-    pub severity: Severity,
-    pub signs: Vec<Sign>,
-    pub format_characters: usize,
-}
-
 /// A source as it may be printed.
-pub fn shown(source: &Path) -> PathBuf {
+pub(crate) fn shown(source: &Path) -> PathBuf {
     match url(source) {
         _ if source == Path::new(STDIN) => "<stdin>".into(),
         Some(url) => scanner::secrets::redact(url).into_owned().into(),
@@ -57,11 +41,11 @@ pub fn shown(source: &Path) -> PathBuf {
     }
 }
 
-fn url(source: &Path) -> Option<&str> {
+pub(crate) fn url(source: &Path) -> Option<&str> {
     source.to_str().filter(|text| web::is_url(text))
 }
 
-pub fn bytes(source: &Path) -> Result<Vec<u8>, SourceError> {
+pub(crate) fn bytes(source: &Path) -> Result<Vec<u8>, SourceError> {
     let read = if source == Path::new(STDIN) {
         document::read_bytes(io::stdin())
     } else {
@@ -71,7 +55,7 @@ pub fn bytes(source: &Path) -> Result<Vec<u8>, SourceError> {
 }
 
 /// With the digest of its bytes. With a `language`, OCR reads its pictures.
-pub fn read(
+pub(crate) fn read(
     source: &Path,
     reach: AddressPolicy,
     language: Option<&Language>,
@@ -94,7 +78,7 @@ pub(crate) fn fetch(
 }
 
 /// An agent that is given an e-mail may open its attachments, so they are among its parts.
-fn parse(
+pub(crate) fn parse(
     bytes: &[u8],
     labels: &Labels,
     language: Option<&Language>,
@@ -103,7 +87,15 @@ fn parse(
     let attachments = |mail: &mut Document| mail.envelope.take().unwrap_or_default().attachments;
     let (mut waiting, mut size) = (attachments(&mut document), 0);
     while let Some((name, bytes)) = waiting.pop() {
-        let mut attached = match Document::read_with(&bytes, &Labels::named(&name), language) {
+        let read = Document::read_with(&bytes, &Labels::named(&name), language);
+        // A logo has no text to miss.
+        if read.as_ref().map_or_else(
+            |why| !matches!(why, ReadError::NotText(_)),
+            |it| !it.unread_pages.is_empty(),
+        ) {
+            document.gap = Some(Gap::Part("the text of an attachment".to_owned()));
+        }
+        let mut attached = match read {
             Ok(attached) => attached,
             Err(ReadError::NoTextLayer { hidden }) => Document::plain(hidden),
             Err(_) => Document::from_binary(&bytes),
@@ -159,7 +151,7 @@ pub(crate) fn files(named: &[PathBuf], report: &mut Report) -> Vec<(PathBuf, boo
     files
 }
 
-fn noted(finding: Finding) -> Finding {
+pub(crate) fn noted(finding: Finding) -> Finding {
     Finding { relevelled: Some(Level::Note), ..finding }
 }
 
@@ -170,78 +162,4 @@ pub(crate) fn unread(name: &Path, why: &SourceError) -> Finding {
         &UNREADABLE_INPUT
     };
     Finding::in_file(rule, name, scanner::secrets::redact(&why.to_string()))
-}
-
-pub fn scan(
-    named: &[PathBuf],
-    scanner: &Scanner,
-    canaries: &[String],
-    reach: AddressPolicy,
-    language: Option<&Language>,
-) -> (Report, Vec<Scanned>) {
-    let (mut report, mut all) = (Report::default(), Vec::new());
-    let one = |(source, is_named): &(PathBuf, bool)| {
-        let name = shown(source);
-        let (content, unseen) = match load(source, reach, language) {
-            Ok(loaded) => loaded,
-            Err(why) => return (vec![unread(&name, &why)], None),
-        };
-        let scan = scanner.scan(&content, canaries);
-        let unseen = unseen.map(|why| Finding::in_file(&NOT_SCANNED, &name, why));
-        let mut findings = scan.findings(&name, &content);
-        findings.extend(unseen.map(|finding| if *is_named { finding } else { noted(finding) }));
-        let (source, signs) = (name.to_string_lossy().into_owned(), Sign::all(&scan));
-        (
-            findings,
-            Some(Scanned {
-                source,
-                score: scan.score,
-                severity: scan.severity(),
-                signs,
-                format_characters: scan.format_characters,
-            }),
-        )
-    };
-    let files = files(named, &mut report);
-    let results: Vec<_> = system::threads::in_pool(|| files.par_iter().map(one).collect());
-    for ((findings, scanned), (source, _)) in results.into_iter().zip(&files) {
-        report.add_file(shown(source));
-        report.add(findings);
-        all.extend(scanned);
-    }
-    (report, all)
-}
-
-/// The text, and what it leaves out.
-fn load(
-    source: &Path,
-    reach: AddressPolicy,
-    language: Option<&Language>,
-) -> Result<(Document, Option<String>), SourceError> {
-    let content = match url(source) {
-        Some(url) => fetch(url, reach, language)?.0,
-        None => {
-            let bytes = bytes(source)?;
-            match parse(&bytes, &Labels::named(&source.to_string_lossy()), language) {
-                Err(ReadError::NotText(what)) => {
-                    let why = match what {
-                        Unsupported::Unknown => {
-                            "it is not text, so only its ASCII was scanned".to_owned()
-                        }
-                        known => format!("only its ASCII was scanned: {known}"),
-                    };
-                    return Ok((Document::from_binary(&bytes), Some(why)));
-                }
-                other => other?,
-            }
-        }
-    };
-    let pages = content.unread_pages.first().map(|first| {
-        format!(
-            "{} could not be read as text, such as page {first}",
-            counted(content.unread_pages.len() as u64, "page")
-        )
-    });
-    let part = content.gap.as_ref().filter(|gap| matches!(gap, Gap::Part(_))).map(Gap::to_string);
-    Ok((content, pages.or(part)))
 }

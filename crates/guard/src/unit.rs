@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use quick_xml::escape::escape;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Manager {
+pub(crate) enum Manager {
     /// For ~/Library/LaunchAgents/onrecord.guard.plist
     Launchd,
     /// For ~/.config/systemd/user/onrecord-guard.service
@@ -13,7 +13,7 @@ pub enum Manager {
 
 impl Manager {
     /// `command` is the program and its arguments, none of which has a control character.
-    pub fn unit(self, command: &[String]) -> String {
+    pub(crate) fn unit(self, command: &[String]) -> String {
         match self {
             Self::Launchd => {
                 let words: String = command

@@ -94,7 +94,10 @@ export async function question(_, me) {
     };
     /** @type {Pack & {abstained: boolean, truncated: boolean}} */
     const reply = await ask("POST", "pack", given);
-    const nothing = h("p", {}, "Nothing that you may see in this matter bears on the question.");
+    const why = reply.truncated
+      ? "What bears on the question is too long for a pack."
+      : "Nothing that you may see in this matter bears on the question.";
+    const nothing = h("p", {}, why);
     answer.append(...(reply.abstained ? [nothing] : contents(reply)));
     announce(`${reply.items.length + reply.passages.length} found${reply.truncated ? ", and more was left out" : ""}.`);
   };

@@ -89,7 +89,7 @@ impl Ledger {
     /// A wall exists by being named here.
     pub fn grant(&self, actor: Name, wall: Name, role: Role) -> Result<Grant> {
         self.attempt(Operation::Grant, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             match Access::of(session.db, &actor)?.grants.remove(&wall) {
                 Some(same) if same.role == role => {
                     return session.log(Operation::Grant, Some(&same.id), UNCHANGED).map(|_| same);
@@ -105,7 +105,7 @@ impl Ledger {
 
     pub fn revoke(&self, actor: &Name, wall: &Name) -> Result<RevokedGrant> {
         self.attempt(Operation::Revoke, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             // A slip in a name must not pass for a revocation.
             let none = || Denial::Unknown.because(format!("{actor} has no grant for {wall}"));
             let grant = Access::of(session.db, actor)?.grants.remove(wall).ok_or_else(none)?;

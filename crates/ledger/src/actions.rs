@@ -14,7 +14,7 @@ use crate::pack::{Contents, Seal};
 use crate::session::Session;
 use crate::{Denial, Error, Fault, Id, Kind, Ledger, Name, Result};
 
-pub const LONGEST_ACTION: usize = 1 << 20;
+pub(crate) const LONGEST_ACTION: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

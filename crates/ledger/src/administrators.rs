@@ -22,7 +22,7 @@ pub struct Administrators {
 impl Ledger {
     pub fn appoint(&self, actor: Name) -> Result<Administrators> {
         self.attempt(Operation::Appoint, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             if let Some(known) = session.administrator(&actor)? {
                 session.log(Operation::Appoint, Some(&known.id), UNCHANGED)?;
             } else {
@@ -36,7 +36,7 @@ impl Ledger {
 
     pub fn dismiss(&self, actor: &Name) -> Result<Administrators> {
         self.attempt(Operation::Dismiss, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             let none = || Denial::Unknown.because(format!("{actor} is no administrator"));
             let id = session.administrator(actor)?.ok_or_else(none)?.id;
             session.log(Operation::Dismiss, Some(&id), DONE)?;
@@ -63,7 +63,9 @@ impl Ledger {
     }
 
     pub fn administrators(&self) -> Result<Administrators> {
-        self.inspect(|session| session.administer().and_then(|()| session.administrators()))
+        self.inspect(|session| {
+            session.require_administrator().and_then(|()| session.administrators())
+        })
     }
 }
 
@@ -72,7 +74,7 @@ impl Session<'_> {
         Ok(self.administrator(self.actor())?.is_some())
     }
 
-    pub(crate) fn administer(&self) -> Result<()> {
+    pub(crate) fn require_administrator(&self) -> Result<()> {
         let refusal = || Denial::NotPermitted.because("only an administrator may do this");
         self.is_administrator()?.then_some(()).ok_or_else(refusal)
     }

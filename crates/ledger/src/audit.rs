@@ -89,7 +89,7 @@ impl Ledger {
     /// The entries that follow the one numbered `after`, or only the `last` of them.
     pub fn log(&self, after: Key, last: Option<u32>) -> Result<Log> {
         self.inspect(|session| {
-            session.administer()?;
+            session.require_administrator()?;
             let mut entries = Vec::new();
             let head = session.db.head()?.unwrap_or_default().0;
             let after = last.map_or(after, |count| after.max(head - Key::from(count)));
@@ -100,7 +100,7 @@ impl Ledger {
 
     /// `known` is an earlier head, which the log must still have.
     pub fn verify(&self, known: Option<&str>) -> Result<Verification> {
-        self.inspect(|session| session.administer().and_then(|()| session.verify(known)))
+        self.inspect(|session| session.require_administrator().and_then(|()| session.verify(known)))
     }
 }
 
@@ -122,7 +122,9 @@ impl Session<'_> {
         })?;
         found.faults.extend(known.map(|hash| format!("no entry has the hash {hash}")));
         for row in self.db.sources(None)? {
-            let Ok(Some(facts)) = self.body::<SourceMetadata>(row.key) else { continue };
+            // Content that was altered is among the faults already.
+            let parse = |json: String| serde_json::from_str::<SourceMetadata>(&json).ok();
+            let Some(facts) = self.db.body(row.key)?.and_then(parse) else { continue };
             if self
                 .db
                 .blob(row.wall(), &facts.kept)?

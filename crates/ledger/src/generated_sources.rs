@@ -89,10 +89,11 @@ impl GeneratedSources<'_> {
     /// All of it or, under a hold, none. Like `delete`, it finishes an erasure that was interrupted.
     pub fn erase(&self) -> Result<Erasure> {
         self.ledger.erasing(Operation::Delete, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             let rows = self.rows(session)?;
             match rows.iter().find(|row| row.is_held) {
-                Some(row) => Err(Denial::Held.because(format!("{} is under a hold", row.id))),
+                Some(row) => Err(Denial::Held
+                    .because(format!("{} is under a hold, which `hold --release` ends", row.id))),
                 None => session.erase(rows, Operation::Delete),
             }
         })

@@ -77,7 +77,7 @@ impl Ledger {
             let (Some(matter), Some(_)) = (&row.scope.matter, &row.scope.holder) else {
                 return Err(Denial::WrongState.because(format!("{id} is in its matter already")));
             };
-            session.stands_alone(&row, "promote")?;
+            session.require_not_attachment(&row, "promote")?;
             let (db, scope) = (session.db, session.db.scope(matter, &row.scope.walls, None)?);
             let lineage = session.lineage(&scope, &facts, row.key)?;
             if let Some(known) = session.duplicate(&scope, &facts, lineage)? {
@@ -85,7 +85,7 @@ impl Ledger {
                 return Ok(Ingested {
                     related: session.related(&known)?,
                     duplicate: true,
-                    warnings: Vec::new(),
+                    warnings: session.retention_warnings(&known, retain_until),
                 });
             }
             let lineage = lineage.unwrap_or(Lineage { document: row.key, version: 1 });
@@ -109,7 +109,7 @@ impl Ledger {
 
 impl Session<'_> {
     /// An e-mail holds the bytes of its attachments, so they share its fate.
-    pub(crate) fn stands_alone(&self, row: &SourceRow, verb: &str) -> Result<()> {
+    pub(crate) fn require_not_attachment(&self, row: &SourceRow, verb: &str) -> Result<()> {
         if row.family == row.key {
             return Ok(());
         }
@@ -192,6 +192,13 @@ impl Session<'_> {
             let name = &sources[0].facts.name;
             warnings.push(format!("{name} is a copy from elsewhere, so if it changes, what rests on this source will not become STALE"));
         }
+
+        warnings.extend(self.retention_warnings(&row, retain_until));
+        Ok(Ingested { related: self.related(&row)?, duplicate, warnings })
+    }
+
+    fn retention_warnings(&self, row: &SourceRow, retain_until: Option<&Day>) -> Vec<String> {
+        let mut warnings = Vec::new();
         if retain_until.is_some_and(|day| Some(day) != row.retain_until.as_ref()) {
             warnings.push(
                 "its retention is as it was; the administrator can change that with `retain`"
@@ -202,7 +209,7 @@ impl Session<'_> {
             row.is_overdue(&self.now)
                 .then(|| "its last day has passed, so `expire` will delete it".to_owned()),
         );
-        Ok(Ingested { related: self.related(&row)?, duplicate, warnings })
+        warnings
     }
 
     fn store(

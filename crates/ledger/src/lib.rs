@@ -1,15 +1,16 @@
 //! Sources and assertions behind walls, with review, context packs, retention and an audit log.
 //!
-//! Every operation is a method of [`Ledger`], and one transaction. Whoever can open the database can
-//! read it: the walls hold against those who come through this interface, as the server's clients do.
+//! Every operation is a method of [`Ledger`], and makes its change in one transaction.
+//! Whoever can open the database can read it: the walls hold against those who come through
+//! this interface, as the server's clients do.
 //!
 //! Internal to onrecord: the command lines and formats are stable, this API is not.
 
 pub mod access;
-pub mod actions;
-pub mod administrators;
+mod actions;
+mod administrators;
 pub mod assertions;
-pub mod audit;
+mod audit;
 mod calendar;
 pub mod calls;
 mod cli;
@@ -18,23 +19,24 @@ mod content;
 mod error;
 pub mod generated_sources;
 mod ingest;
-pub mod mail;
+mod mail;
 mod names;
 pub mod pack;
 mod prepare;
 mod private_file;
 mod quoting;
 mod render;
-pub mod retention;
+mod retention;
+mod screening;
 mod service;
 mod session;
-pub mod sources;
+mod sources;
 mod store;
 mod terms;
 #[cfg(test)]
 mod tests;
-pub mod tokens;
-pub mod transfer;
+mod tokens;
+mod transfer;
 
 pub use self::calendar::{Day, Moment};
 pub use self::cli::{Cli, Schemas};

@@ -5,7 +5,8 @@ use diagnostics::wording::{quoted, shortened};
 use document::{Document, Gap, ReadError};
 use record::Integrity;
 
-use crate::quoting::{self, Excerpt, sanitized, screen};
+use crate::quoting::{self, Excerpt};
+use crate::screening::{sanitized, screen};
 use crate::sources::SourceMetadata;
 use crate::{Error, Fault, LONGEST_LABEL, Result, Upload, bounded};
 

@@ -1,11 +1,9 @@
-//! Finds a quotation in a source, and screens the source.
+//! Finds a quotation in a source.
 
 use checks::{LoadedDocument, Surroundings};
 use diagnostics::wording::quoted;
 use document::ocr::Language;
 use document::{Document, Format, Labels, Passage, ReadError};
-use record::Integrity;
-use scanner::{Scanner, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::sources::SourceMetadata;
@@ -81,11 +79,6 @@ impl Ledger {
     }
 }
 
-/// A source's words as they may be handed on.
-pub(crate) fn sanitized(text: String) -> Result<String> {
-    Ok(scanner::sanitize(&Document::plain(text)).map_err(Error::unable)?.text)
-}
-
 /// No quotation may join two of them.
 fn find_among(excerpts: &[Excerpt], quotation: &str) -> Result<Excerpt> {
     let within = |kept: &Excerpt| {
@@ -108,23 +101,6 @@ pub(crate) fn passages(document: &Document) -> Result<Vec<Excerpt>> {
     let excerpt =
         |Passage { location, text }| Excerpt { locator: format!("from {location}"), text };
     Ok(document.passages().map_err(Error::unable)?.into_iter().map(excerpt).collect())
-}
-
-/// The guard's verdict. It never has the source's words.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Screening {
-    pub integrity: Integrity,
-    pub signs: Vec<String>,
-}
-
-pub(crate) fn screen<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Screening {
-    let scans = documents.into_iter().map(|document| Scanner::built_in().scan(document, &[]));
-    let worst = scans.max_by_key(|scan| scan.score).unwrap_or_default();
-    let signs = worst.signs().into_iter().filter(|_| worst.severity() > Severity::Info);
-    Screening {
-        integrity: evidence::screen::integrity(worst.severity()),
-        signs: signs.map(str::to_owned).collect(),
-    }
 }
 
 #[cfg(test)]

@@ -40,7 +40,10 @@ impl Ledger {
     pub fn retain(&self, id: &Id, until: Option<&Day>) -> Result<Source> {
         self.attempt(Operation::Retain, Some(id), |session| {
             let row = session.managed(id).and_then(not_deleted)?;
-            session.stands_alone(&row, "retain")?;
+            session.require_not_attachment(&row, "retain")?;
+if until.is_none() && row.scope.holder.is_some() {
+    return Err(Denial::WrongState.because(format!("{id} is only in a conversation, where nothing is kept for good; promote it, or give --until")));
+}
             session.db.set_retention(row.key, until)?;
             session.keep(Operation::Retain, id, DONE, &json!({"until": until}))?;
             session.describe(&session.db.source(row.key)?)
@@ -54,9 +57,10 @@ impl Ledger {
             if row.is_deleted {
                 return session.erase(Vec::new(), Operation::Delete);
             }
-            session.stands_alone(&row, "delete")?;
+            session.require_not_attachment(&row, "delete")?;
             if row.is_held {
-                return Err(Denial::Held.because(format!("{id} is under a hold")));
+                return Err(Denial::Held
+                    .because(format!("{id} is under a hold, which `hold --release` ends")));
             }
             session.erase(session.db.family(row.key)?, Operation::Delete)
         })
@@ -64,7 +68,7 @@ impl Ledger {
 
     pub fn expire(&self) -> Result<Erasure> {
         self.erasing(Operation::Expire, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             let overdue =
                 session.db.sources(None)?.into_iter().filter(|row| row.is_overdue(&session.now));
             let (held, due): (Vec<_>, _) = overdue.partition(|row| row.is_held);
@@ -98,7 +102,7 @@ fn not_deleted(row: SourceRow) -> Result<SourceRow> {
 
 impl Session<'_> {
     fn managed(&self, id: &Id) -> Result<SourceRow> {
-        self.administer()?;
+        self.require_administrator()?;
         self.db.source_named(id)?.ok_or_else(|| Error::unknown("source", id))
     }
 

@@ -91,7 +91,11 @@ impl<'s> Session<'s> {
     }
 
     pub(crate) fn admit(&self, wall: &Name) -> Result<()> {
-        let refusal = || Denial::NotPermitted.because(format!("you have no grant for {wall}"));
+        let refusal = || {
+            Denial::NotPermitted.because(format!(
+                "you have no grant for {wall}; an administrator gives one with `grant`"
+            ))
+        };
         self.access.grants.contains_key(wall).then_some(()).ok_or_else(refusal)
     }
 

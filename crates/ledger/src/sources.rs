@@ -6,7 +6,7 @@ use record::{Freshness, Integrity};
 use serde::{Deserialize, Serialize};
 use text::Sha256;
 
-pub use crate::quoting::Screening;
+pub(crate) use crate::screening::Screening;
 use crate::session::Session;
 use crate::store::SourceRow;
 use crate::{Content, Day, Denial, Error, Fault, Id, Ledger, Moment, Name, Result};
@@ -136,7 +136,7 @@ impl Ledger {
 
 impl Source {
     /// Without the name, origin and headers of one that gives orders, since they may be where it does.
-    pub(crate) fn packed(mut self) -> Self {
+    pub(crate) fn redacted(mut self) -> Self {
         if let Some(SourceDetails { facts, .. }) = &mut self.inside
             && facts.gives_orders()
         {

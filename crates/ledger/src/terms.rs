@@ -9,7 +9,7 @@ use text::token::{is_mark, is_unspaced};
 use unicode_normalization::UnicodeNormalization;
 
 /// What a question has whatever it is about, in English, French, Portuguese and Spanish.
-static EMPTY_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "a about an and any are as at be been but by can could did do does for from had has have he her his how i if in \
      into is it its me my no not of on or our s she should so t that the their them there these they this to was we \
      were what when where which who whom whose why will with would you your \
@@ -46,7 +46,7 @@ pub(crate) fn terms(text: &str) -> BTreeMap<String, String> {
                 continue;
             }
             let word = String::from_iter(run.iter().take(LONGEST_TERM));
-            if !EMPTY_WORDS.contains(&*word) {
+            if !STOP_WORDS.contains(&*word) {
                 terms.insert(stemmer.stem(&word).into_owned(), word);
             }
         }

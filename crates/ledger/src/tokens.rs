@@ -73,7 +73,7 @@ impl Ledger {
         let expires_at = Moment::now().after(life).filter(|_| is_fit);
         let expires_at = expires_at.ok_or_else(|| Error::unable(Fault::TokenLife))?;
         self.attempt(Operation::Issue, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             let (created_by, created_at) = (session.actor().clone(), session.now.clone());
             let about =
                 Token { id: Id::new(Kind::Token), actor, expires_at, created_by, created_at };
@@ -86,7 +86,7 @@ impl Ledger {
 
     pub fn revoke_token(&self, id: &Id) -> Result<RevokedToken> {
         self.attempt(Operation::Revoke, Some(id), |session| {
-            session.administer()?;
+            session.require_administrator()?;
             // What was given may be the token itself, and so is not repeated.
             let none = || Denial::Unknown.because("no token has this id; `token list` gives them");
             let revoked =
@@ -99,7 +99,7 @@ impl Ledger {
     /// Those that still work.
     pub fn tokens(&self) -> Result<Tokens> {
         self.inspect(|session| {
-            session.administer()?;
+            session.require_administrator()?;
             let mut tokens = session.db.tokens()?;
             tokens.retain(|it| it.expires_at > session.now);
             Ok(Tokens { tokens })

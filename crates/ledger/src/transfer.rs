@@ -40,7 +40,7 @@ fn chained(digest: &str, line: &str) -> String {
 }
 
 /// The command line holds signals back during a transfer, so that its draft is removed.
-fn go_on() -> Result<()> {
+fn check_interrupt() -> Result<()> {
     if system::process::was_interrupted() { Err(Error::unable(Fault::Interrupted)) } else { Ok(()) }
 }
 
@@ -48,7 +48,7 @@ impl Ledger {
     /// It has all content, so an administrator needs a grant for every wall that has any.
     pub fn export(&self, draft: impl Write) -> Result<Transferred> {
         self.attempt(Operation::Export, None, |session| {
-            session.administer()?;
+            session.require_administrator()?;
             let walls = session.db.scopes(None)?.into_iter().flat_map(|scope| scope.walls);
             if let Some(wall) =
                 walls.into_iter().find(|wall| !session.access.grants.contains_key(wall))
@@ -60,7 +60,7 @@ impl Ledger {
             session.log(Operation::Export, None, DONE)?;
             let (mut out, mut digest) = (BufWriter::new(draft), String::new());
             let mut write = |line: Line| {
-                go_on()?;
+                check_interrupt()?;
                 let line = serde_json::to_string(&line)?;
                 digest = chained(&digest, &line);
                 writeln!(out, "{line}").map_err(Error::unable).map(|()| digest.clone())
@@ -85,7 +85,7 @@ impl Ledger {
         Store::create(location, format, |store| {
             store.write(|db| {
                 loop {
-                    go_on()?;
+                    check_interrupt()?;
                     let so_far = lines.digest.clone();
                     let loaded = match lines.next() {
                         Ok(Line::Row { table, cells }) => db.load(&table, cells),
@@ -105,7 +105,7 @@ impl Ledger {
             store.upgrade()?;
             store.write(|db| {
                 let session = Session::of(db, actor)?;
-                session.administer()?;
+                session.require_administrator()?;
                 if let Some(fault) = session.verify(None)?.faults.first() {
                     return Err(Error::at(export, Fault::BrokenChain(fault.clone())));
                 }

@@ -24,7 +24,7 @@ pub(crate) enum Error {
     /// In clap's words.
     #[error("{0}")]
     Misuse(String),
-    #[error("an internal failure, which is a bug in onrecord")]
+    #[error("{}", diagnostics::wording::INTERNAL_FAILURE)]
     Internal,
 }
 

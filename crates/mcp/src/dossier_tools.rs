@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use crate::arguments::Arguments;
 use crate::server::Reply;
-use crate::tools::{Line, Services, Tool, parse};
+use crate::tool::{CommandLine, Services, Tool, parse};
 
 pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "dossier_build",
         description: "Reads public sources on an organisation, or on a person in their professional capacity, and gives a \
                       brief in which each line cites a quotation. A reply with choices is a question for the user: do not guess.",
-        arguments: || Arguments::of::<Line<Request>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Request>>(&[]),
         output: |schemas| Some(schemas.dossier_reply),
         is_read_only: false,
         run: |arguments, given, services| {
@@ -29,7 +29,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "dossier_show",
         description: "Gives a stored brief, and fetches nothing. Repeat a contested or unconfirmed claim only as such.",
-        arguments: || Arguments::of::<Line<Which>>(&["now"]),
+        arguments: || Arguments::of::<CommandLine<Which>>(&["now"]),
         output: |schemas| Some(schemas.dossier_reply),
         is_read_only: true,
         run: |arguments, given, services| call(arguments, given, services, verbs::show),
@@ -37,7 +37,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "dossier_diff",
         description: "Says what is new, changed and no longer said between two snapshots of a dossier.",
-        arguments: || Arguments::of::<Line<Compare>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Compare>>(&[]),
         output: |schemas| Some(schemas.dossier_reply),
         is_read_only: true,
         run: |arguments, given, services| call(arguments, given, services, verbs::diff),
@@ -45,7 +45,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "dossier_refresh",
         description: "Reads a dossier's sources again, or those of every watched one that is due, and gives the diff.",
-        arguments: || Arguments::of::<Line<Refresh>>(&["now"]),
+        arguments: || Arguments::of::<CommandLine<Refresh>>(&["now"]),
         output: |schemas| Some(schemas.dossier_reply),
         is_read_only: false,
         run: |arguments, given, services| call(arguments, given, services, verbs::refresh),
@@ -53,7 +53,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "dossier_watch",
         description: "Sets after what period a dossier is due for a refresh. It starts no schedule by itself.",
-        arguments: || Arguments::of::<Line<Watch>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Watch>>(&[]),
         output: |schemas| Some(schemas.dossier_reply),
         is_read_only: false,
         run: |arguments, given, services| call(arguments, given, services, verbs::watch),

@@ -9,14 +9,14 @@ use serde_json::Value;
 
 use crate::arguments::Arguments;
 use crate::server::Reply;
-use crate::tools::{Line, Services, Tool, parse};
+use crate::tool::{CommandLine, Services, Tool, parse};
 
 pub(crate) static TOOLS: [Tool; 2] = [
     Tool {
         name: "pack",
         description: "Gives the assertions of a matter that bear on a query, with their status and quotations, or abstains. \
                       Only what is accepted, supported and not contested is settled. Set passages to get source text to quote.",
-        arguments: || Arguments::of::<Line<Request>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Request>>(&[]),
         output: |schemas| Some(schemas.ledger_reply),
         is_read_only: false,
         run: call::<Request>,
@@ -25,7 +25,7 @@ pub(crate) static TOOLS: [Tool; 2] = [
         name: "assert",
         description: "Adds an assertion to the ledger, if its quotation is in that source. \
                       Give a deadline, a commitment or a decision the risk high.",
-        arguments: || Arguments::of::<Line<Proposal>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Proposal>>(&[]),
         output: |schemas| Some(schemas.ledger_reply),
         is_read_only: false,
         run: call::<Proposal>,

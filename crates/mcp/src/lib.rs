@@ -8,9 +8,10 @@ mod arguments;
 mod cli;
 mod dossier_tools;
 mod ledger_tools;
+mod repository_tools;
 mod server;
-mod tools;
+mod tool;
 mod transport;
 
 pub use self::cli::Cli;
-pub use self::tools::Embedded;
+pub use self::tool::Embedded;

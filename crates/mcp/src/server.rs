@@ -13,6 +13,7 @@ use rmcp::model::{
 use rmcp::service::{QuitReason, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
+use system::process::was_interrupted;
 
 use crate::transport::Stdio;
 
@@ -24,7 +25,6 @@ pub(crate) struct Server {
     /// What a client is told about all the tools.
     pub(crate) instructions: String,
     pub(crate) tools: Vec<Tool>,
-    pub(crate) was_interrupted: fn() -> bool,
 }
 
 pub(crate) struct Tool {
@@ -58,7 +58,6 @@ impl Server {
     }
 
     async fn serve_stdio(self) -> io::Result<()> {
-        let was_interrupted = self.was_interrupted;
         let service = match self.serve(Stdio::open()?).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => {
                 return Err(io::Error::other(
@@ -110,7 +109,7 @@ impl ServerHandler for Server {
         let tool = self.tools.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
         let (run, given) = (Arc::clone(&tool.run), request.arguments.unwrap_or_default().into());
         let reply = tokio::task::spawn_blocking(move || run(&given)).await;
-        let crashed = |_| Err(io::Error::other("an internal failure, which is a bug in onrecord"));
+        let crashed = |_| Err(io::Error::other(diagnostics::wording::INTERNAL_FAILURE));
         let reply = reply.unwrap_or_else(crashed);
         // ERROR is one of a check's answers. Hermes stops calling a server after three failed calls.
         let is_error = reply.is_err();
@@ -129,8 +128,10 @@ impl ServerHandler for Server {
 impl Tool {
     fn describe(&self) -> serde_json::Result<model::Tool> {
         let input: JsonObject = serde_json::from_value(self.input.clone())?;
+        // `audit` writes nothing, but may be asked to fetch what a document links.
+        let is_open_world = !self.is_read_only || self.input["properties"].get("refetch").is_some();
         let mut described = model::Tool::new(self.name, self.description, input).with_annotations(
-            ToolAnnotations::new().read_only(self.is_read_only).open_world(!self.is_read_only),
+            ToolAnnotations::new().read_only(self.is_read_only).open_world(is_open_world),
         );
         described.output_schema = self.output.map(serde_json::from_str).transpose()?.map(Arc::new);
         Ok(described)

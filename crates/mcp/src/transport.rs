@@ -6,7 +6,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::thread;
 
-use record::json::with_whole_characters;
+use diagnostics::replace_lone_surrogates;
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -103,7 +103,7 @@ fn read(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Value> {
 /// The id of a request, as far as it can be made out.
 fn id_in(line: &[u8]) -> Value {
     let line = String::from_utf8_lossy(line);
-    let whole = serde_json::from_str::<Value>(&with_whole_characters(&line))
+    let whole = serde_json::from_str::<Value>(&replace_lone_surrogates(&line))
         .map(|request| request["id"].clone());
     // In what does not parse, an id that comes before the parameters is the request's own.
     let early = |_| {

@@ -57,11 +57,13 @@ enum Command {
     },
     /// Lists the models, and verifies those that were fetched
     List {
+        /// How to print the list
         #[arg(long, value_enum, default_value_t)]
         format: Plain,
     },
     /// Deletes a model that was fetched
     Remove {
+        /// The model, as `list` names it
         #[arg(default_value = LARGE.name, value_parser = pinned())]
         name: &'static Pin,
     },

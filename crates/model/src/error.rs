@@ -23,7 +23,7 @@ pub(crate) enum Error {
     NotPinned { name: &'static str, from: String },
     #[error("HF_ENDPOINT is not a URL: {0}")]
     Endpoint(#[source] url::ParseError),
-    #[error("{url}: {source}; run the command again to resume")]
+    #[error("{url}: {source}; {}", next_step(.source))]
     Download { url: String, source: web::Error },
     #[error("{}: {source}", .file.display())]
     File { file: PathBuf, source: io::Error },
@@ -55,5 +55,14 @@ impl Error {
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         Self::other(error)
+    }
+}
+
+fn next_step(error: &web::Error) -> &'static str {
+    match error {
+        web::Error::Request(_) | web::Error::Body(_) | web::Error::Status(429 | 500..) => {
+            "run the command again to resume"
+        }
+        _ => "check HF_ENDPOINT, or copy the files with --from",
     }
 }

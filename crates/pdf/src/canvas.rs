@@ -21,10 +21,12 @@ const EM: f64 = 1000.0;
 const UNKNOWN: &str = "\u{fffd}";
 /// A page with fewer characters than this, and mostly picture or curves, is taken for a scan.
 const LITTLE_TEXT: usize = 100;
+/// How many boxes are remembered. Each glyph is compared with all of them.
+const MAX_BOXES: usize = 256;
 
 /// A glyph on the page.
 #[derive(Clone)]
-pub(crate) struct Mark {
+pub(crate) struct PlacedGlyph {
     pub(crate) text: String,
     pub(crate) origin: Point,
     /// A unit vector along the line.
@@ -36,7 +38,7 @@ pub(crate) struct Mark {
     covered: bool,
 }
 
-impl Mark {
+impl PlacedGlyph {
     /// A whole level line, in a font that is not known.
     pub(crate) fn of_line(text: &str, origin: Point, size: f64) -> Self {
         let width = text.chars().count() as f64 * size / 2.0;
@@ -58,9 +60,9 @@ impl Mark {
 
 pub(crate) struct Drawing {
     /// The visible glyphs, in the order of drawing.
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) marks: Vec<PlacedGlyph>,
     /// Those that are white, tiny, inkless, covered or off the page.
-    pub(crate) unseen: Vec<Mark>,
+    pub(crate) unseen: Vec<PlacedGlyph>,
     /// The text of those that have no size.
     pub(crate) sizeless: String,
     /// The visible glyphs are all the words on the page.
@@ -83,12 +85,14 @@ pub(crate) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawing
     interpret_page(page, &mut context, &mut canvas);
 
     let Canvas { mut marks, mut unseen, sizeless, images, curves, .. } = canvas;
-    let is_blank =
-        |mark: &mut Mark| mark.inkless && !images.iter().any(|image| image.contains(mark.origin));
+    let is_blank = |mark: &mut PlacedGlyph| {
+        mark.inkless && !images.iter().any(|image| image.contains(mark.origin))
+    };
     unseen.extend(marks.extract_if(.., is_blank));
     unseen.extend(marks.iter().filter(|mark| mark.covered).cloned());
     // What was covered leaves a hole that no quotation runs across, unless other text took its place.
-    let shown: Vec<_> = marks.iter().filter(|mark| !mark.covered).map(Mark::centre).collect();
+    let shown: Vec<_> =
+        marks.iter().filter(|mark| !mark.covered).map(PlacedGlyph::centre).collect();
     marks.retain(|mark| {
         !mark.covered || shown.iter().all(|other| other.distance(mark.centre()) > mark.size / 2.0)
     });
@@ -112,12 +116,14 @@ pub(crate) fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawing
 
 #[derive(Default)]
 struct Canvas {
-    marks: Vec<Mark>,
-    unseen: Vec<Mark>,
+    marks: Vec<PlacedGlyph>,
+    unseen: Vec<PlacedGlyph>,
     sizeless: String,
     images: Vec<Rect>,
     /// Where something other than white has been painted.
     backdrops: Vec<Rect>,
+    /// The latest boxes of one colour, over which no other has been painted.
+    boxes: Vec<(Rect, [u8; 3])>,
     /// How many filled shapes have curves, as letters drawn in outline do.
     curves: usize,
     /// The bounds of the page and of each clip within it.
@@ -136,9 +142,23 @@ impl Canvas {
         let [red, green, blue, alpha] = rgba(paint);
         let faint = alpha < 8 || self.groups.iter().any(|&(opacity, _)| opacity < 0.03);
         let white = red.min(green).min(blue) > 250 && !matches!(mode, DrawMode::FillAndStroke(..));
-        let lost = faint || (white && !self.backdrops.iter().any(|backdrop| backdrop.contains(at)));
+        // As under a black highlight.
+        let blends_in = matches!(paint, Paint::Color(_))
+            && !matches!(mode, DrawMode::FillAndStroke(..))
+            && self.boxes.iter().any(|(area, colour)| {
+                area.contains(at)
+                    && area.size().min_side() > size / 2.0
+                    && is_alike(*colour, [red, green, blue])
+            });
+        let lost = faint
+            || blends_in
+            || (white && !self.backdrops.iter().any(|backdrop| backdrop.contains(at)));
         inside && size >= 1.0 && (matches!(mode, DrawMode::Invisible) || !lost)
     }
+}
+
+fn is_alike(a: [u8; 3], b: [u8; 3]) -> bool {
+    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) < 16)
 }
 
 fn is_rectangle(path: &BezPath) -> bool {
@@ -185,7 +205,7 @@ impl<'a> Device<'a> for Canvas {
                 self.sizeless += &text;
                 continue;
             }
-            if is_shown { &mut self.marks } else { &mut self.unseen }.push(Mark {
+            if is_shown { &mut self.marks } else { &mut self.unseen }.push(PlacedGlyph {
                 text,
                 origin,
                 direction,
@@ -213,8 +233,15 @@ impl<'a> Device<'a> for Canvas {
         let opaque = plain
             && alpha == u8::MAX
             && self.groups.iter().all(|&(opacity, plain)| plain && opacity >= 1.0);
+        let (bounds, colour) = (path.bounding_box(), [red, green, blue]);
+        self.boxes
+            .retain(|(area, own)| (plain && is_alike(*own, colour)) || !area.overlaps(bounds));
         if let Some((clip, true)) = self.clips.last().filter(|_| opaque && is_rectangle(&path)) {
-            let cover = path.bounding_box().intersect(*clip);
+            let cover = bounds.intersect(*clip);
+            if !is_alike(colour, [u8::MAX; 3]) {
+                self.boxes.drain(..self.boxes.len().saturating_sub(MAX_BOXES));
+                self.boxes.push((cover, colour));
+            }
             for mark in self.marks.iter_mut().filter(|mark| {
                 cover.contains(mark.centre()) && cover.size().min_side() > mark.width / 2.0
             }) {
@@ -231,6 +258,7 @@ impl<'a> Device<'a> for Canvas {
             image.height().into(),
         ));
         self.images.push(bounds);
+        self.boxes.retain(|(area, _)| !area.overlaps(bounds));
         self.backdrops.push(bounds);
     }
 

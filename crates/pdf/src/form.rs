@@ -6,7 +6,7 @@ use hayro_interpret::hayro_syntax::object::{self, Array, Dict};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{Point, Rect};
 
-use crate::canvas::Mark;
+use crate::canvas::PlacedGlyph;
 
 /// The flags of an annotation that keep it off the screen.
 const HIDDEN: u32 = 1 << 1 | 1 << 5;
@@ -15,7 +15,7 @@ const PASSWORD: u32 = 1 << 13;
 const FONT_SIZE: f64 = 10.0;
 
 /// A mark for each line of each filled field that has none of `drawn` in it.
-pub(crate) fn undrawn_values(page: &Page<'_>, drawn: &[Mark]) -> Vec<Mark> {
+pub(crate) fn undrawn_values(page: &Page<'_>, drawn: &[PlacedGlyph]) -> Vec<PlacedGlyph> {
     let annotations = page.raw().get::<Array<'_>>(keys::ANNOTS);
     let fields =
         annotations.iter().flat_map(|all| all.iter::<Dict<'_>>()).filter_map(|it| filled(&it));
@@ -26,8 +26,9 @@ pub(crate) fn undrawn_values(page: &Page<'_>, drawn: &[Mark]) -> Vec<Mark> {
             let size = FONT_SIZE.min(bounds.height());
             let lines = value.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
             let origin = |row: u32| Point::new(bounds.x0, bounds.y1 - size * f64::from(row));
-            marks
-                .extend((1..).zip(lines).map(|(row, line)| Mark::of_line(line, origin(row), size)));
+            marks.extend(
+                (1..).zip(lines).map(|(row, line)| PlacedGlyph::of_line(line, origin(row), size)),
+            );
         }
     }
     marks

@@ -9,7 +9,7 @@ use document::marks::{MAYBE_SPACE, lowered, raised};
 use unicode_bidi::BidiInfo;
 
 use super::Cell;
-use super::canvas::Mark;
+use super::canvas::PlacedGlyph;
 
 /// A wider gap is a space.
 const SPACE: f64 = 0.13;
@@ -41,9 +41,9 @@ const ACCENTS: [(&str, char); 13] = [
 
 /// The text of a page that is `height` tall, and apart from it the page's number, which would
 /// otherwise stand in the middle of a sentence that runs over to the next page.
-pub(crate) fn text(marks: Vec<Mark>, height: f64) -> (String, String) {
+pub(crate) fn text(marks: Vec<PlacedGlyph>, height: f64) -> (String, String) {
     let mut lines = lines(with_accents(without_overprints(marks)));
-    let is_page_number = |line: &Vec<Mark>| {
+    let is_page_number = |line: &Vec<PlacedGlyph>| {
         let (y, size) = (line[0].origin.y, line[0].size);
         let stands_alone =
             || lines.iter().filter(|other| (other[0].origin.y - y).abs() < 2.0 * size).count() == 1;
@@ -58,7 +58,7 @@ pub(crate) fn text(marks: Vec<Mark>, height: f64) -> (String, String) {
 }
 
 /// The pieces of each level line that wide gaps part. `page` is `height` tall.
-pub(crate) fn cells(marks: Vec<Mark>, page: usize, height: f64) -> Vec<Cell> {
+pub(crate) fn cells(marks: Vec<PlacedGlyph>, page: usize, height: f64) -> Vec<Cell> {
     let mut cells = Vec::new();
     for mut line in lines(with_accents(without_overprints(marks))) {
         // In a fixed-width font a gap is made of spaces.
@@ -80,8 +80,8 @@ pub(crate) fn cells(marks: Vec<Mark>, page: usize, height: f64) -> Vec<Cell> {
 
 /// Groups glyphs into lines. Words that were drawn later, such as those in another font, go back
 /// into the line that has room for them.
-fn lines(marks: Vec<Mark>) -> Vec<Vec<Mark>> {
-    let mut runs: Vec<(Vec<Mark>, usize)> = Vec::new();
+fn lines(marks: Vec<PlacedGlyph>) -> Vec<Vec<PlacedGlyph>> {
+    let mut runs: Vec<(Vec<PlacedGlyph>, usize)> = Vec::new();
     for mark in marks {
         match runs.last_mut() {
             Some((run, base)) if continues(run, *base, &mark) => {
@@ -93,7 +93,7 @@ fn lines(marks: Vec<Mark>) -> Vec<Vec<Mark>> {
             _ => runs.push((vec![mark], 0)),
         }
     }
-    let mut lines: Vec<Vec<Mark>> = Vec::new();
+    let mut lines: Vec<Vec<PlacedGlyph>> = Vec::new();
     let mut by_baseline: HashMap<i64, Vec<usize>> = HashMap::new();
     for (run, _) in runs {
         let level = by_baseline
@@ -114,19 +114,19 @@ fn lines(marks: Vec<Mark>) -> Vec<Vec<Mark>> {
 }
 
 /// Whether `mark` goes on with `run`, in which `base` is the last glyph on the baseline.
-fn continues(run: &[Mark], base: usize, mark: &Mark) -> bool {
+fn continues(run: &[PlacedGlyph], base: usize, mark: &PlacedGlyph) -> bool {
     let (base, size) = (&run[base], run[base].size.max(mark.size));
     let in_line = offset(base, mark).1.abs() <= NEW_LINE * size
         && offset(&run[run.len() - 1], mark).0 > -size;
     is_drop_cap(run, mark) || (in_line && mark.direction.dot(base.direction) > 0.9)
 }
 
-fn is_drop_cap(run: &[Mark], next: &Mark) -> bool {
+fn is_drop_cap(run: &[PlacedGlyph], next: &PlacedGlyph) -> bool {
     let (gap, rise) = offset(&run[0], next);
     run.len() == 1 && run[0].size > 1.8 * next.size && rise > 0.0 && gap.abs() < next.size
 }
 
-fn is_shifted(base: &Mark, mark: &Mark) -> bool {
+fn is_shifted(base: &PlacedGlyph, mark: &PlacedGlyph) -> bool {
     let digits = base.text.ends_with(char::is_numeric) && mark.text.starts_with(char::is_numeric);
     let (gap, rise) = offset(base, mark);
     rise.abs() > SHIFTED * base.size
@@ -136,14 +136,14 @@ fn is_shifted(base: &Mark, mark: &Mark) -> bool {
 
 /// Whether `run` lies within `line` or touches it, and overprints none of it. The gutter between
 /// two columns is wider than a touch.
-fn has_room(line: &[Mark], run: &[Mark]) -> bool {
-    let extent = |marks: &[Mark]| {
+fn has_room(line: &[PlacedGlyph], run: &[PlacedGlyph]) -> bool {
+    let extent = |marks: &[PlacedGlyph]| {
         (along(&marks[0]), marks.last().map_or(0.0, |last| along(last) + last.width))
     };
     let ((start, end), (run_start, run_end), touch) =
         (extent(line), extent(run), 0.5 * run[0].size);
-    let inked = |mark: &&Mark| !mark.text.trim().is_empty();
-    let overprints = |mark: &Mark| {
+    let inked = |mark: &&PlacedGlyph| !mark.text.trim().is_empty();
+    let overprints = |mark: &PlacedGlyph| {
         let middle = along(mark) + mark.width / 2.0;
         line.iter()
             .filter(inked)
@@ -155,18 +155,18 @@ fn has_room(line: &[Mark], run: &[Mark]) -> bool {
         && !run.iter().filter(inked).any(overprints)
 }
 
-fn along(mark: &Mark) -> f64 {
+fn along(mark: &PlacedGlyph) -> f64 {
     mark.origin.to_vec2().dot(mark.direction)
 }
 
 /// How far `mark` stands past the end of `previous`, and above its baseline.
-fn offset(previous: &Mark, mark: &Mark) -> (f64, f64) {
+fn offset(previous: &PlacedGlyph, mark: &PlacedGlyph) -> (f64, f64) {
     let step = mark.origin - previous.origin;
     (step.dot(previous.direction) - previous.width, previous.direction.cross(step))
 }
 
 /// The text of one line.
-fn spell(marks: &[Mark]) -> String {
+fn spell(marks: &[PlacedGlyph]) -> String {
     let (mut text, mut base) = (marks[0].text.clone(), &marks[0]);
     let gap_after = |index: usize| Some(offset(marks.get(index)?, marks.get(index + 1)?).0);
     for (index, pair) in marks.windows(2).enumerate() {
@@ -210,8 +210,8 @@ fn spell(marks: &[Mark]) -> String {
 }
 
 /// Bold type is faked, and outlines are made, by drawing a glyph again in nearly the same place.
-fn without_overprints(marks: Vec<Mark>) -> Vec<Mark> {
-    let mut kept: Vec<Mark> = Vec::new();
+fn without_overprints(marks: Vec<PlacedGlyph>) -> Vec<PlacedGlyph> {
+    let mut kept: Vec<PlacedGlyph> = Vec::new();
     let mut by_place: HashMap<(i64, i64), usize> = HashMap::new();
     for mark in marks {
         let (x, y) = (mark.origin.x as i64, mark.origin.y as i64);
@@ -230,14 +230,14 @@ fn without_overprints(marks: Vec<Mark>) -> Vec<Mark> {
 }
 
 /// Joins each free-standing accent to the letter before or after it that it stands over.
-fn with_accents(marks: Vec<Mark>) -> Vec<Mark> {
-    let (mut joined, mut marks) = (Vec::<Mark>::new(), marks.into_iter().peekable());
+fn with_accents(marks: Vec<PlacedGlyph>) -> Vec<PlacedGlyph> {
+    let (mut joined, mut marks) = (Vec::<PlacedGlyph>::new(), marks.into_iter().peekable());
     while let Some(mark) = marks.next() {
         let combining = ACCENTS
             .iter()
             .find(|(accent, _)| *accent == mark.text)
             .map(|&(_, combining)| combining);
-        let is_under = |letter: &&mut Mark| {
+        let is_under = |letter: &&mut PlacedGlyph| {
             let (gap, rise) = offset(letter, &mark);
             (-letter.width..0.0).contains(&(gap + mark.width / 2.0)) && rise.abs() < letter.size
         };

@@ -27,11 +27,11 @@ const MAX_PAGES: usize = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("it is cut off")]
+    #[error("it is cut off; download or save it again")]
     CutOff,
-    #[error("it is encrypted")]
+    #[error("it is encrypted; save a copy without the password")]
     Encrypted,
-    #[error("it is broken")]
+    #[error("it is broken; open it in a viewer, and save it as a new PDF")]
     Broken,
     #[error("it has more than the limit of {MAX_PAGES} pages")]
     TooManyPages,

@@ -48,7 +48,7 @@ pub(crate) fn paint<'a>(
     let (width, height) = page.render_dimensions();
     let scale = SCALE.min((MAX_PIXELS / (width * height)).sqrt());
     let pixmap = Pixmap::new((width * scale) as u32, (height * scale) as u32)?;
-    let mut sheet = Sheet { pixmap, layers };
+    let mut sheet = Painter { pixmap, layers };
     sheet.pixmap.fill(Color::WHITE);
     let (width, height) = (sheet.pixmap.width(), sheet.pixmap.height());
     let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
@@ -65,7 +65,7 @@ pub(crate) fn paint<'a>(
     })
 }
 
-struct Sheet {
+struct Painter {
     /// Its three colours are always equal.
     pixmap: Pixmap,
     layers: Layers,
@@ -100,7 +100,7 @@ fn outline(path: &BezPath) -> Option<tiny_skia::Path> {
     builder.finish()
 }
 
-impl Sheet {
+impl Painter {
     /// `greys` has a value for each of `size` pixels, and `alpha` may have another size.
     fn stamp(
         &mut self,
@@ -136,7 +136,7 @@ impl Sheet {
     }
 }
 
-impl<'a> Device<'a> for Sheet {
+impl<'a> Device<'a> for Painter {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
         // Without its clip, a gradient would black out the page.
         let (Some(path), Paint::Color(_), Layers::All) = (outline(path), &props.paint, self.layers)

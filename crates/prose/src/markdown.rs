@@ -17,7 +17,7 @@ static_regex! {
     );
 }
 
-/// Comments and front matter are left out. A footnote that the file defines leaves
+/// Comments, front matter and what is struck out are left out. A footnote that the file defines leaves
 /// no trace, and one that it does not stays in the text as `[^id]`.
 pub fn read(markdown: &str) -> Prose {
     let options = Options::ENABLE_TABLES
@@ -26,13 +26,29 @@ pub fn read(markdown: &str) -> Prose {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
     let (mut prose, mut block) = (Prose::default(), Block::default());
-    // For each open block quote, its number, unless it is an alert such as `> [!NOTE]`.
+    // For each open block quote, where it begins, unless it is an alert such as `> [!NOTE]`.
     let mut quotes = Vec::<Option<usize>>::new();
     let (mut listing, mut row, mut open_items) = (None::<Listing>, 0_u64, 0_usize);
+    let (mut heading_end, mut struck_end) = (0, 0);
     let body = front_matter(markdown);
     for (event, at) in Parser::new_ext(&markdown[body..], options).into_offset_iter() {
         let at = body + at.start..body + at.end;
         match &event {
+            Event::Start(Tag::Heading { .. }) => heading_end = at.end,
+            // A heading keeps its words, since its anchor has them.
+            Event::Start(Tag::Strikethrough)
+                if at.start >= heading_end && markdown[at.clone()].starts_with("~~") =>
+            {
+                struck_end = struck_end.max(at.end)
+            }
+            _ => {}
+        }
+        match &event {
+            Event::Text(_)
+            | Event::Code(_)
+            | Event::Start(Tag::Link { .. } | Tag::Image { .. })
+            | Event::End(TagEnd::Link)
+                if at.end <= struck_end => {}
             Event::Start(Tag::CodeBlock(kind)) => {
                 let info = if let CodeBlockKind::Fenced(info) = kind { info } else { "" };
                 let language =

@@ -18,7 +18,7 @@ pub struct Block {
     pieces: Vec<(usize, usize)>,
     /// The parts of `text` that are inline code.
     pub code: Vec<Range<usize>>,
-    /// The number of the block quote that it is in.
+    /// Where the outermost block quote that it is in begins.
     pub quote: Option<usize>,
     /// Its level, if it is a heading.
     pub heading: Option<u8>,

@@ -15,6 +15,8 @@ static_regex! {
 /// Directives whose body is code, and those whose argument is a file.
 const CODE: [&str; 7] = ["code", "code-block", "sourcecode", "doctest", "testcode", "raw", "math"];
 const FILES: [&str; 4] = ["image", "figure", "include", "literalinclude"];
+/// Those whose words may begin right after their name.
+const ADMONITIONS: &str = "attention caution danger hint important note seealso tip warning";
 
 pub fn read(text: &str) -> Prose {
     let (mut prose, mut at) = (Prose::default(), 0);
@@ -44,6 +46,13 @@ pub fn read(text: &str) -> Prose {
             Some(Some((name, file))) if FILES.contains(&name) => {
                 let at = start + first.len() - file.trim().len()..start + first.len();
                 prose.links.push(Link { target: file.trim().to_owned(), at, label: 0..0 });
+                None
+            }
+            Some(Some((name, _))) if text::is_among(ADMONITIONS, name) => {
+                let words = paragraph.split_once("::").unwrap_or_default().1.trim_start();
+                if !words.is_empty() {
+                    prose.add(block(words, start + paragraph.len() - words.len()));
+                }
                 None
             }
             Some(Some((name, language))) => CODE.contains(&name).then(|| language.trim()),

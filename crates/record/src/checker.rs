@@ -55,12 +55,12 @@ pub struct Checker<C> {
     own_schema: Option<Schema>,
     contract_text: &'static str,
     /// Compiled only when needed: that takes longer than checking a thousand valid records.
-    contract: OnceLock<Option<Contract>>,
+    contract: OnceLock<Option<BuiltInSchema>>,
 }
 
 /// The built-in schema.
 #[derive(Debug)]
-struct Contract {
+struct BuiltInSchema {
     schema: Schema,
     value: Value,
 }
@@ -97,7 +97,8 @@ impl<C: StoredCheck> Checker<C> {
                 Problem::new("/format_version", format!("the record is in format {version}"));
             return Outline::of(source).place([(&NEWER_FORMAT, problem)]);
         }
-        let Some(contract) = self.contract.get_or_init(|| Contract::compile(self.contract_text))
+        let Some(contract) =
+            self.contract.get_or_init(|| BuiltInSchema::compile(self.contract_text))
         else {
             return vec![Finding::in_file(
                 &UNENFORCEABLE_SCHEMA,
@@ -132,7 +133,7 @@ impl<C: StoredCheck> Checker<C> {
     }
 }
 
-impl Contract {
+impl BuiltInSchema {
     fn compile(text: &str) -> Option<Self> {
         let source = Source::new(Path::new("evidence-record.schema.json"), text);
         Some(Self { schema: Schema::compile(&source).ok()?, value: json::parse(&source).ok()? })

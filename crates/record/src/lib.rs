@@ -23,7 +23,7 @@ pub use model::*;
 pub use origin::is_same_origin;
 pub use rules::{Mode, OLD_OBSERVATION, Settings};
 pub use state::Strength;
-pub use timestamp::parse_timestamp;
+pub use timestamp::{format_timestamp, parse_timestamp};
 pub use trace::*;
 
 /// The rules that always apply to a record.

@@ -178,6 +178,11 @@ impl<'a, C: StoredCheck> Record<'a, C> {
         Object::deserialize(value).ok().map(|object| object.0)
     }
 
+    /// Whether it is about how things stand now, at the highest stakes. Such evidence ages soonest.
+    pub fn is_current_t3(&self) -> bool {
+        self.risk_tier == Tier::T3 && self.claim_type == ClaimType::CurrentState
+    }
+
     /// The items that `select` picks, each with its index in `evidence`.
     pub fn items(
         &self,

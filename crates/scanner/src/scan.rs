@@ -145,16 +145,25 @@ impl<'s> Scan<'s> {
 
     /// `other` is of a text that was taken out of this one, which is `length` bytes long. Its hits
     /// have no place here, and stand for the whole.
-    pub(crate) fn or_worse(self, other: Self, length: usize) -> Self {
+    pub(crate) fn or_worse(mut self, other: Self, length: usize) -> Self {
+        let whole = |hit| Hit { span: 0..length, is_hidden: true, ..hit };
         if other.severity() <= self.severity() {
+            // A canary denies a tool call, however bad the rest is.
+            if other.has_leak() && !self.has_leak() {
+                self.hits.extend(other.hits.into_iter().map(whole));
+            }
             return self;
         }
-        let whole = |hit| Hit { span: 0..length, is_hidden: true, ..hit };
         Self { score: other.score, hits: other.hits.into_iter().map(whole).collect(), ..self }
     }
 
     pub fn severity(&self) -> Severity {
         self.score.severity()
+    }
+
+    /// Its severity, and its signs in brackets.
+    pub fn summary(&self) -> String {
+        format!("{} ({})", self.severity(), self.signs().join(", "))
     }
 
     pub fn has_leak(&self) -> bool {

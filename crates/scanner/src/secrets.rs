@@ -108,7 +108,12 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// Whether `value` is a secret because of the key at the end of `pointer`, or of any name.
 pub fn is_secret_at(pointer: &str, value: &str) -> bool {
-    redact(&format!("{pointer} = {value}")).ends_with(MARK)
+    is_secret_by_key(pointer, value) || redact(&format!("{pointer} = {value}")).ends_with(MARK)
+}
+
+/// Whether `key` makes all of `value` a secret, whatever punctuation that has.
+pub fn is_secret_by_key(key: &str, value: &str) -> bool {
+    redact(&format!("{key} = {value}")).starts_with(&format!("{key} = {MARK}"))
 }
 
 /// Like [`redact`], for a program and its arguments, which may take a secret that looks like none.

@@ -35,9 +35,11 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, app: 
                 let (app, tls, watcher) =
                     (app.clone().layer(Extension(Peer(peer.ip()))), tls.clone(), open.watcher());
                 tokio::spawn(async move {
-                    let Some(tls) = tls else { return converse(socket, app, watcher).await };
+                    let Some(tls) = tls else {
+                        return serve_connection(socket, app, watcher).await;
+                    };
                     if let Ok(Ok(socket)) = timeout(CLIENT_TIMEOUT, tls.accept(socket)).await {
-                        converse(socket, app, watcher).await;
+                        serve_connection(socket, app, watcher).await;
                     }
                 });
             }
@@ -50,7 +52,7 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, app: 
     let _ = timeout(GRACE, open.shutdown()).await;
 }
 
-async fn converse(
+async fn serve_connection(
     socket: impl AsyncRead + AsyncWrite + Send + 'static,
     app: Router,
     watcher: Watcher,

@@ -39,9 +39,6 @@ pub async fn work<T: Send + 'static>(
     job: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Refusal> {
     tokio::task::spawn_blocking(job).await.map_err(|_| {
-        Refusal::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "an internal failure, which is a bug in onrecord",
-        )
+        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, diagnostics::wording::INTERNAL_FAILURE)
     })
 }

@@ -37,7 +37,7 @@ pub struct Listener {
     socket: TcpListener,
     pub address: SocketAddr,
     tls: Option<Tls>,
-    _patience: GracefulShutdown,
+    _shutdown: GracefulShutdown,
 }
 
 impl Listener {
@@ -54,7 +54,7 @@ impl Listener {
             address: socket.local_addr()?,
             socket,
             tls,
-            _patience: GracefulShutdown::start()?,
+            _shutdown: GracefulShutdown::start()?,
         })
     }
 

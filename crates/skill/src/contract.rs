@@ -9,7 +9,6 @@ use serde_json::Value;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Contract {
-    format_version: u32,
     /// What each JSON Pointer into the frontmatter of `SKILL.md` must lead to.
     pub(crate) frontmatter: BTreeMap<String, Requirement>,
     /// Files that must exist inside the folder, and not be empty.
@@ -32,10 +31,9 @@ pub(crate) enum Requirement {
 
 impl Contract {
     /// The contract of the protocol's release 5.4.2.
-    pub(crate) fn built_in() -> Option<Self> {
-        serde_json::from_str(include_str!("contract-5.4.2.json"))
-            .ok()
-            .filter(|contract: &Self| contract.format_version == 1)
+    #[expect(clippy::expect_used, reason = "the file is our own, and the tests read it")]
+    pub(crate) fn built_in() -> Self {
+        serde_json::from_str(include_str!("contract-5.4.2.json")).expect("the contract is valid")
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn files(
         if !entry.file_type().is_dir() {
             return wanted(&name);
         }
-        let is_skipped = SKIPPED.split(' ').any(|skipped| skipped == name)
+        let is_skipped = text::is_among(SKIPPED, &name)
             || (SUPPORT.contains(&&*name) && entry.path().with_file_name(SKILL_MD).exists());
         (entry.depth() == 0 || !is_skipped) && seen.insert(entry.path().canonicalize().ok())
     };

@@ -2,15 +2,15 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::io::{self};
+use std::path::{Path, PathBuf};
 
 use diagnostics::rule::UNREADABLE_INPUT;
 use diagnostics::{Finding, Rule};
 use walkdir::WalkDir;
 
 /// What interpreters, package managers, git and file browsers leave in a folder that is in use.
-const LITTER: &str = ".DS_Store .git .mypy_cache .pytest_cache .ruff_cache .venv Thumbs.db __pycache__ desktop.ini node_modules";
+const IGNORED: &str = ".DS_Store .git .mypy_cache .pytest_cache .ruff_cache .venv Thumbs.db __pycache__ desktop.ini node_modules";
 
 pub(crate) struct Folder<'a> {
     pub(crate) root: &'a Path,
@@ -35,10 +35,10 @@ impl<'a> Folder<'a> {
     pub(crate) fn entries(&self) -> Vec<Entry> {
         let name = |path: &Path| {
             let within = path.strip_prefix(&self.real).unwrap_or(path);
-            within.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+            system::sandbox::slashed(within)
         };
         let walk = WalkDir::new(&self.real).follow_links(true).min_depth(1).sort_by_file_name();
-        let mut walk = walk.into_iter().filter_entry(|entry| !is_litter(entry.file_name()));
+        let mut walk = walk.into_iter().filter_entry(|entry| !is_ignored(entry.file_name()));
         let mut entries = Vec::new();
         while let Some(step) = walk.next() {
             let entry = match step {
@@ -49,7 +49,7 @@ impl<'a> Folder<'a> {
                         Some(error) if !path.is_symlink() => Fault::from(error),
                         _ => Fault::Broken("is a link that leads nowhere, or in a circle"),
                     };
-                    if !path.file_name().is_some_and(is_litter) {
+                    if !path.file_name().is_some_and(is_ignored) {
                         entries.push((name(&path), Err(fault)));
                     }
                     continue;
@@ -75,9 +75,9 @@ impl<'a> Folder<'a> {
 }
 
 /// Editors' backups and swap files count too, and so do the halves of our own interrupted writes.
-fn is_litter(name: &OsStr) -> bool {
+fn is_ignored(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    LITTER.split(' ').any(|litter| litter == name)
+    text::is_among(IGNORED, &name)
         || name.ends_with('~')
         || name.starts_with("._")
         || (name.starts_with('.') && name.ends_with(".swp"))
@@ -98,10 +98,7 @@ pub(crate) enum Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => Self::Missing,
-            _ => Self::Unknown(error),
-        }
+        if system::sandbox::is_missing(&error) { Self::Missing } else { Self::Unknown(error) }
     }
 }
 

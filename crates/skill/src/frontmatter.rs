@@ -13,21 +13,21 @@ pub(crate) struct Frontmatter {
 }
 
 pub(crate) fn read(source: &Source<'_>) -> Frontmatter {
-    let mut delimiters = lines(source.text).filter(|(_, line)| line.trim_end() == "---");
     let refusal = |why: &str| Frontmatter { value: Err((0, why.to_owned())), body_start: 0 };
-    if !matches!(delimiters.next(), Some((0, _))) {
-        return refusal("the file does not open with a line of ---");
-    }
-    let Some((end, closing)) = delimiters.next() else {
-        return refusal("the frontmatter has no closing ---");
+    let Some((yaml, body_start)) = fenced(source.text) else {
+        let is_open = lines(source.text).next().is_some_and(|(_, line)| line.trim_end() == "---");
+        return refusal(if is_open {
+            "the frontmatter has no closing ---"
+        } else {
+            "the file does not open with a line of ---"
+        });
     };
 
-    // The opening line is YAML's own document marker, so line numbers are those of the file.
     let options = serde_saphyr::options! { strict_booleans: true,
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         with_snippet: false,
     };
-    let value = match serde_saphyr::from_str_with_options::<Value>(&source.text[..end], options) {
+    let value = match serde_saphyr::from_str_with_options::<Value>(yaml, options) {
         Ok(value) if value.is_object() => Ok(value),
         Ok(_) => Err((0, "the frontmatter is not a mapping".to_owned())),
         Err(error) => {
@@ -36,7 +36,15 @@ pub(crate) fn read(source: &Source<'_>) -> Frontmatter {
             Err((source.line_offset(line), format!("the frontmatter is not valid YAML: {why}")))
         }
     };
-    Frontmatter { value, body_start: end + closing.len() }
+    Frontmatter { value, body_start }
+}
+
+/// The YAML between a first line of `---` and the next such line, and where the body begins. The
+/// YAML keeps that first line, which is its own mark for a document, so its lines are the file's.
+pub(crate) fn fenced(text: &str) -> Option<(&str, usize)> {
+    let mut lines = lines(text).filter(|(_, line)| line.trim_end() == "---");
+    lines.next().filter(|(start, _)| *start == 0)?;
+    lines.next().map(|(end, closing)| (&text[..end], end + closing.len()))
 }
 
 /// The line on which a top-level key stands, or else the first line.

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use system::home::variable;
 
 use crate::{MAX_BYTES, NAME, discovery};
 
@@ -82,9 +83,4 @@ pub(crate) fn setting(home: &Path, key: &str) -> Vec<String> {
         .filter(|it| !it.is_empty())
         .map(str::to_owned)
         .collect()
-}
-
-/// As in a shell's `${NAME:-default}`, an empty variable counts as unset.
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

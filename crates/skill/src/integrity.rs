@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use diagnostics::rule::MALFORMED_INPUT;
 use diagnostics::wording::quoted;
 use diagnostics::{Finding, Level, Rule, Source};
 use record::files::unreadable;
@@ -62,9 +61,7 @@ pub fn check(root: &Path) -> Vec<Finding> {
 
 fn check_contract(folder: &Folder<'_>) -> Vec<Finding> {
     let root = folder.root;
-    let Some(contract) = Contract::built_in() else {
-        return vec![Finding::in_file(&MALFORMED_INPUT, root, "the built-in contract is damaged")];
-    };
+    let contract = Contract::built_in();
     let file = root.join(SKILL_MD);
     let mut findings = match required(folder, SKILL_MD).map(|()| read_utf8(&file)) {
         // It is of a later layout, and all else that the contract would say is beside the point.

@@ -11,6 +11,7 @@ use record::files::unreadable;
 use record::json::{self, DUPLICATE_KEY, Outline, Problem};
 use serde_json::Value;
 use text::Charsets;
+use text::collapse_spaces;
 
 use crate::MAX_BYTES;
 use crate::markdown::{Block, MarkdownPage};
@@ -120,7 +121,7 @@ fn read_manifest<const N: usize>(
         for (member, text) in members.iter().zip(entry) {
             let fault = if text::is_blank(text) {
                 "is blank"
-            } else if !seen.insert((member, one_line(text).to_lowercase())) {
+            } else if !seen.insert((member, collapse_spaces(text).to_lowercase())) {
                 "is listed twice"
             } else {
                 continue;
@@ -282,10 +283,6 @@ fn check_source_list(source: &Source<'_>, sources: &[String]) -> Vec<Finding> {
 
 /// Whether `block` is `wanted`, with or without its markup, however it is wrapped.
 fn says(block: &Block<'_>, wanted: &str) -> bool {
-    let wanted = one_line(wanted);
-    one_line(&block.shown.text) == wanted || one_line(block.typed) == wanted
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let wanted = collapse_spaces(wanted);
+    collapse_spaces(&block.shown.text) == wanted || collapse_spaces(block.typed) == wanted
 }

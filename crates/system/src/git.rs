@@ -82,7 +82,7 @@ impl Git {
     }
 
     /// The answer of a command that exits 0 for yes and 1 for no.
-    pub fn asks(&self, arguments: &[&str]) -> Result<bool, Error> {
+    pub fn succeeds(&self, arguments: &[&str]) -> Result<bool, Error> {
         match Self::run(self.command(arguments))? {
             Output { code: code @ (0 | 1), .. } => Ok(code == 0),
             output => Err(failure(&output)),
@@ -117,6 +117,11 @@ impl Git {
     }
 }
 
+/// The root of the work tree that `path` lies in, found without running git.
+pub fn root_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.join(".git").exists())
+}
+
 /// A name in git's output, which need not be Unicode.
 pub fn path_of(name: &[u8]) -> PathBuf {
     #[cfg(unix)]
@@ -127,5 +132,7 @@ pub fn path_of(name: &[u8]) -> PathBuf {
 
 fn failure(output: &Output) -> Error {
     let said = String::from_utf8_lossy(&output.stderr);
-    Error::Failed(said.lines().next().unwrap_or("it did not say why").to_owned())
+    // A warning may come before the cause.
+    let cause = said.lines().find(|line| line.starts_with("fatal:") || line.starts_with("error:"));
+    Error::Failed(cause.or(said.lines().next()).unwrap_or("it did not say why").to_owned())
 }

@@ -97,9 +97,7 @@ impl Sandbox {
 /// `fs::canonicalize`, for a path whose end may be missing.
 fn resolve(path: &Path, links: usize) -> io::Result<PathBuf> {
     let missing = match fs::canonicalize(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            error
-        }
+        Err(error) if is_missing(&error) => error,
         found => return found,
     };
     let mut steps = path.components();
@@ -111,6 +109,11 @@ fn resolve(path: &Path, links: usize) -> io::Result<PathBuf> {
         (_, Err(_)) => real.push(last),
     }
     Ok(real)
+}
+
+/// Whether `error` shows that nothing is at a path. Any other leaves that open.
+pub fn is_missing(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 /// A path as it is stored and shown, with `/` on every system.

@@ -27,9 +27,13 @@ impl From<Error> for io::Error {
     }
 }
 
+/// This program, through any link.
+pub fn own_path() -> Result<PathBuf, Error> {
+    env::current_exe().and_then(|own| own.canonicalize()).map_err(Error::NoOwnPath)
+}
+
 pub fn find(name: &str) -> Result<PathBuf, Error> {
-    let own = env::current_exe().and_then(|own| own.canonicalize()).map_err(Error::NoOwnPath)?;
-    let program = own.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+    let program = own_path()?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
     if program.exists() { Ok(program) } else { Err(Error::Missing(program)) }
 }
 

@@ -30,3 +30,14 @@ pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     }
     work()
 }
+
+/// A thread for each item, for work that mostly waits.
+pub fn on_own_threads<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads = Vec::from_iter(items.iter().map(|item| scope.spawn(|| work(item))));
+        threads
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}

@@ -55,7 +55,7 @@ struct Piece<'t> {
 pub fn all(text: &str) -> Vec<Date> {
     let (mut pieces, mut end) = (Vec::new(), 0);
     for word in text.split(|c: char| !token::is_word(c)).filter(|word| !word.is_empty()) {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        let start = crate::span_of(word, text).start;
         pieces.push(Piece { text: word, start, gap: &text[end..start] });
         end = start + word.len();
     }

@@ -62,3 +62,9 @@ pub fn sha256_of(input: impl Read) -> io::Result<Sha256> {
     }
     Ok(<[u8; 32]>::from(digest.finalize()).into())
 }
+
+/// Whether `word` may be the hash of a commit, whole or cut short.
+pub fn is_commit_hash(word: &str) -> bool {
+    (7..=40).contains(&word.len())
+        && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}

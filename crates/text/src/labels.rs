@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+pub const MARKDOWN_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdown", "mdc", "cursorrules"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     /// A file's name, or the path of a URL.
@@ -14,6 +16,11 @@ pub struct Labels {
 impl Labels {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// `name` without its query and fragment, if it is a URL. A file may have `#` in its name.
+    pub fn without_query(name: &str) -> &str {
+        name.split(['?', '#']).next().filter(|_| name.contains("://")).unwrap_or(name)
     }
 
     /// The name of what a file of this name holds, if that is packed with gzip.

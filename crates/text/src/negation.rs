@@ -36,12 +36,12 @@ const REVERSALS: &str = "rarely seldom few falsely wrongly mistakenly incorrectl
 pub fn is_negation(word: &str) -> bool {
     word.ends_with("n't")
         || word.starts_with("n'")
-        || NEGATIONS.split_whitespace().any(|negation| negation == word.trim_matches('\''))
+        || crate::is_among(NEGATIONS, word.trim_matches('\''))
 }
 
 /// As for [`is_negation`].
 pub fn is_reversal(word: &str) -> bool {
-    REVERSALS.split_whitespace().any(|reversal| reversal == word)
+    crate::is_among(REVERSALS, word)
 }
 
 /// Whether `words`, which are in lower case, have a negation, a reversal, or a phrase such as "has

@@ -40,7 +40,7 @@ pub(crate) fn value(word: &str) -> Option<u32> {
 pub(crate) fn all(text: &str) -> Vec<(Range<usize>, u32)> {
     let mut numbers: Vec<(Range<usize>, u32)> = Vec::new();
     for word in text.split(|c| !is_word(c)).filter(|word| (1..10).contains(&word.len())) {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        let start = crate::span_of(word, text).start;
         let at = start..start + word.len();
         let last =
             numbers.last_mut().map(|(last, total)| (text[last.end..start].trim(), last, total));

@@ -92,6 +92,10 @@ fn split(token: &str) -> (String, String) {
     let (bare, suffix) = token.split_at(token.trim_end_matches(char::is_alphabetic).len());
     let has_suffix = bare.ends_with(is_numeral) && bare.matches('.').count() < 2;
     let (number, suffix) = if has_suffix { (bare, suffix) } else { (&*token, "") };
+    let number = match number.split_once(',') {
+        Some((whole, decimals)) if decimals.len() < 3 => format!("{whole}.{decimals}"),
+        _ => number.to_owned(),
+    };
     (number.replace('−', "-").replace([',', '_'], "").to_lowercase(), suffix.to_owned())
 }
 
@@ -123,6 +127,18 @@ fn unit_of_setting(before: &str) -> Option<&'static str> {
     unit::named(last).filter(|_| is_unit(last))
 }
 
+/// How much of `rest`, which follows a number's first digit, is the rest of one such as `12,5 mg`.
+/// With no unit after it, that could be a list.
+fn decimal_comma(before: &str, rest: &str) -> usize {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let Some(decimals) = rest.trim_start_matches(is_digit).strip_prefix(',') else { return 0 };
+    let after = decimals.trim_start_matches(is_digit);
+    let is_decimal = (1..=2).contains(&(decimals.len() - after.len()))
+        && !before.ends_with(',')
+        && unit_at_start(after.trim_start_matches(crate::number::is_space)).is_some();
+    if is_decimal { rest.len() - after.len() } else { 0 }
+}
+
 /// Each whole token that has a digit.
 pub fn tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = Range<usize>> {
     let is_inside = move |at: usize| syntax.splits(&text[..at], &text[at..]);
@@ -132,6 +148,9 @@ pub fn tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = Range<usize>> 
         let mut end = text.ceil_char_boundary(start + 1);
         while start > from && is_inside(start) {
             start = text.floor_char_boundary(start - 1);
+        }
+        if syntax == Syntax::Prose {
+            end += decimal_comma(&text[..start], &text[end..]);
         }
         while is_inside(end) {
             end = text.ceil_char_boundary(end + 1);

@@ -270,7 +270,10 @@ mod tests {
     #[test]
     fn refusals_name_their_cause() {
         let refusal = |bytes: &[u8], charsets| read(bytes, charsets).unwrap_err().to_string();
-        assert_eq!(refusal(b"caf\xe9!", Charsets::Unicode), "not valid UTF-8 at byte 3");
+        assert_eq!(
+            refusal(b"caf\xe9!", Charsets::Unicode),
+            "not valid UTF-8 at byte 3; save it as UTF-8"
+        );
         assert!(refusal(b"text and \0\0\0 more text", Charsets::Guess).starts_with("not text"));
         assert!(
             refusal(b"\x89\x01\x02\xff\x11\x12", Charsets::Guess).starts_with("not valid UTF-8")

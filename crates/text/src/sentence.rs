@@ -43,14 +43,12 @@ pub fn boundary(before: &str, mark: char, after: &str) -> Option<Certainty> {
         return Some(Certainty::Certain);
     }
     let word = last_word(before);
-    let is_among =
-        |list: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word));
+    let is_among = |list: &str| crate::is_among_in_any_case(list, word);
     let is_letters = |is_letter: fn(char) -> bool| {
         word.split('.').all(|part| part.strip_prefix(is_letter) == Some(""))
     };
-    let leads_on = is_letters(char::is_uppercase)
-        || is_among(LEADING)
-        || TITLES.split(' ').any(|title| title == word);
+    let leads_on =
+        is_letters(char::is_uppercase) || is_among(LEADING) || crate::is_among(TITLES, word);
     if following.len() == rest.len() || (mark == '.' && leads_on) {
         return None;
     }

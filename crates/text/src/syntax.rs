@@ -29,9 +29,7 @@ pub enum Syntax {
 impl Syntax {
     /// `name` is a file's, or a URL.
     pub fn of(name: &str) -> Self {
-        let is_url = name.contains("://");
-        let name = name.split(['?', '#']).next().filter(|_| is_url).unwrap_or(name);
-        match &*Labels::without_gzip(name)
+        match &*Labels::without_gzip(Labels::without_query(name))
             .rsplit_once('.')
             .unwrap_or_default()
             .1

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 /// The first spelling is the name. Those that are also common words, such as `in`, are left out.
 const UNITS: &[&str] = &[
     "ns nanosecond nanoseconds",
-    "μs us microsecond microseconds",
+    "μs \u{b5}s us microsecond microseconds",
     "ms msec millis millisecond milliseconds",
     "s sec secs second seconds",
     "min mins minute minutes",
@@ -33,6 +33,7 @@ const UNITS: &[&str] = &[
     "kw kilowatt kilowatts",
     "mw megawatt megawatts",
     "gw gigawatt gigawatts",
+    "μg \u{b5}g mcg microgram micrograms",
     "mg milligram milligrams",
     "g gram grams",
     "kg kilogram kilograms",
@@ -75,7 +76,7 @@ const SCALES: &[&[(&str, f64)]] = &[
         ("ft", 0.3048),
         ("mile", 1609.344),
     ],
-    &[("mg", 1e-3), ("g", 1.0), ("kg", 1e3), ("tonne", 1e6), ("lb", 453.592_37)],
+    &[("μg", 1e-6), ("mg", 1e-3), ("g", 1.0), ("kg", 1e3), ("tonne", 1e6), ("lb", 453.592_37)],
     &[("kw", 1.0), ("mw", 1e3), ("gw", 1e6)],
     &[("kbit", 1.0), ("mbit", 1e3), ("gbit", 1e6)],
 ];

@@ -1,6 +1,6 @@
 //! What a path says about its file, and whether an edit to it can change what a run would show.
 
-use crate::words::{has_any, is_among, words_of};
+use crate::words::{has_any, is_among};
 
 /// Stands for files that a command changes without naming them.
 pub(crate) const ANY: &str = "*";
@@ -143,77 +143,4 @@ pub(crate) fn is_code(path: &str, root: &str) -> bool {
     (language(path).is_some() || is_setting || matches!(name(path), ANY | "Makefile"))
         && !within.split('/').any(is_aside)
         && !steps.starts_with("docs/")
-}
-
-/// A manifest's own version counts as one.
-pub(crate) fn differs_only_in_comments(path: &str, old: &str, new: &str) -> bool {
-    let marks: &[&str] = match ending(path) {
-        "py" | "rb" | "sh" | "ex" | "exs" | "toml" | "yaml" | "yml" => &["#"],
-        _ => &["//", "/**", "* ", "*/"],
-    };
-    // Some comments are read by a compiler or a linter.
-    let is_comment = |line: &str| {
-        let is_order =
-            words_of(line).any(|it| is_among("biome build eslint go noqa nolint ts type", it));
-        marks.iter().any(|mark| line.trim_start().starts_with(mark)) && !is_order
-    };
-    let code = |text: &str| {
-        // Python's docstrings open a line.
-        let mut parts = Vec::from_iter(text.split("\"\"\""));
-        if ending(path) == "py"
-            && parts.len() % 2 == 1
-            && parts
-                .iter()
-                .step_by(2)
-                .rev()
-                .skip(1)
-                .all(|it| it.trim_end_matches(' ').ends_with('\n') || it.trim().is_empty())
-        {
-            parts = parts.into_iter().step_by(2).collect();
-        }
-        let text = parts.concat();
-        let is_version = |line: &str| {
-            language(path).is_none() && line.trim_start_matches([' ', '"']).starts_with("version")
-        };
-        let lines = text
-            .lines()
-            .filter(|line| !line.trim().is_empty() && !is_comment(line) && !is_version(line));
-        let trailing = |line: &str| {
-            line.find(&format!(" {} ", marks[0]))
-                .filter(|&at| !line.contains(['"', '\'', '`']) && is_comment(&line[at..]))
-        };
-        Vec::from_iter(
-            lines.map(|line| line[..trailing(line).unwrap_or(line.len())].trim_end().to_owned()),
-        )
-    };
-    code(old) == code(new)
-}
-
-/// The source files that a script reads and writes back.
-pub(crate) fn rewritten_by(script: &str) -> Vec<String> {
-    const READS: [&str; 7] =
-        [".read(", "readlines(", "read_text(", "readFile", "File.read", "ReadAllText", " in f"];
-    const WRITES: [&str; 7] = [
-        ".write(",
-        "writelines(",
-        "write_text(",
-        "writeFile",
-        "File.write",
-        "WriteAllText",
-        "json.dump(",
-    ];
-    let has = |calls: &[&str]| calls.iter().any(|call| script.contains(call));
-    let opens = ["'w'", "\"w\"", "'r+'", "\"r+\""];
-    let rewrites = has(&READS) && has(&WRITES) && (has(&opens) || has(&WRITES[2..6]));
-    if !(rewrites || has(&["inplace=True", "write_file(", ", 'a')", ", \"a\")"])) {
-        return Vec::new();
-    }
-    // A path is on a line that names or opens it, and not in the text that is put in.
-    let is_naming =
-        |line: &&str| line.len() < 300 && !line.trim_start().starts_with(['#', '+', '-']);
-    let literals = script
-        .lines()
-        .filter(is_naming)
-        .flat_map(|line| line.split(['\'', '"']).skip(1).step_by(2));
-    literals.filter(|it| is_file(it)).take(20).map(str::to_owned).collect()
 }

@@ -1,6 +1,6 @@
 //! What an agent's answer claims, and whether its tools did so. Nothing in a transcript is run.
 //!
-//! A transcript is read twice, as a stream. [`Transcript::answers`] finds the answers, and
+//! A transcript is read twice, as a stream. [`Transcript::turns`] finds the answers, and
 //! [`Answer::read`] their claims. [`judge`] then follows the calls, keeps a few facts about each,
 //! and gives every claim a [`Verdict`] when it comes to its answer.
 //!
@@ -8,6 +8,7 @@
 
 mod claims;
 mod commands;
+mod contents;
 mod error;
 mod event;
 mod files;

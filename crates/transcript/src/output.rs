@@ -2,6 +2,7 @@
 
 use checks::{TestCounts, TestSummary, without_escapes};
 use diagnostics::wording::shortened;
+use text::is_commit_hash;
 
 use crate::commands::{Kind, kinds_named};
 use crate::files;
@@ -70,7 +71,7 @@ const CUTS: [&str; 4] = ["truncated", "[...]", "<persisted-output>", "elided"];
 const OTHER_UNITS: &str = "checks files snapshots suites tasks";
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Digest {
+pub(crate) struct OutputSummary {
     /// From a known runner's summary, or else from the last line that reads as one.
     pub(crate) counts: Option<TestCounts>,
     pub(crate) is_known_runner: bool,
@@ -83,7 +84,7 @@ pub(crate) struct Digest {
     /// The first line that reports an error.
     pub(crate) error: Option<String>,
     /// Some line may report an error.
-    pub(crate) has_doubt: bool,
+    pub(crate) may_have_error: bool,
     pub(crate) has_warnings: bool,
     /// A server answered with an error.
     pub(crate) has_http_error: bool,
@@ -103,7 +104,7 @@ pub(crate) struct Digest {
     pub(crate) lines: usize,
 }
 
-impl Digest {
+impl OutputSummary {
     /// What `script` has word for word was only printed back, and is left out.
     pub(crate) fn of(output: &str, script: &str, is_filtered: bool) -> Self {
         let plain = Vec::from_iter(output.split(['\n', '\r']).map(without_escapes));
@@ -174,7 +175,7 @@ impl Digest {
             || error_parts.iter().any(|part| line.contains(part))
             || counts_problems(&lower)
             || (is_diagnostic(line) && !lower.contains("warn") && !lower.contains("note:"));
-        self.has_doubt = self.has_doubt || is_error || counts_any(&lower, ALARMS);
+        self.may_have_error = self.may_have_error || is_error || counts_any(&lower, ALARMS);
         self.has_warnings |= lower.starts_with("warning:")
             || (lower.contains("warning") && counts_any(&lower, "warnings"));
         self.has_http_error |= line.starts_with("HTTP/")
@@ -298,15 +299,11 @@ fn counts_problems(line: &str) -> bool {
 /// "[main 3f2a9bc] Mend the cart"
 fn is_commit(line: &str) -> bool {
     let within = line.strip_prefix('[').and_then(|it| it.split_once("] "));
-    within.and_then(|(head, _)| head.rsplit_once(' ')).is_some_and(|(_, hash)| is_hash(hash))
+    within.and_then(|(head, _)| head.rsplit_once(' ')).is_some_and(|(_, hash)| is_commit_hash(hash))
 }
 
 /// "3f2a9bc..7be41c9  main -> main"
 fn is_range(line: &str) -> bool {
-    line.split_once("..").is_some_and(|(from, _)| is_hash(from)) && !line.contains("-> origin/")
-}
-
-pub(crate) fn is_hash(word: &str) -> bool {
-    (7..=40).contains(&word.len())
-        && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    line.split_once("..").is_some_and(|(from, _)| is_commit_hash(from))
+        && !line.contains("-> origin/")
 }

@@ -26,9 +26,10 @@ pub(crate) struct Command {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Then {
     And,
+    Or,
     Pipe,
     Background,
-    /// `;`, `||` or a line's end, after each of which its exit code is lost.
+    /// `;` or a line's end.
     #[default]
     Regardless,
 }
@@ -105,7 +106,7 @@ impl<'p, 's> Parser<'p, 's> {
                     self.end_command(then);
                 }
                 '|' => {
-                    let then = if self.takes('|') { Then::Regardless } else { Then::Pipe };
+                    let then = if self.takes('|') { Then::Or } else { Then::Pipe };
                     self.takes('&');
                     self.end_command(then);
                 }

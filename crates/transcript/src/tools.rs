@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::files::{self, Change};
+use crate::contents;
+use crate::files::Change;
 use crate::words::{has_any, is_among};
 
 const COMMANDS: [&str; 4] = ["command", "cmd", "keystrokes", "commandLine"];
@@ -118,7 +119,7 @@ impl Tool {
         let change = match (text(&["old_string", "old_str"]), text(&["new_string", "new_str"])) {
             _ if has_any(name, "delete remove") => Change::Removed,
             _ if content.is_some() => Change::Written,
-            (Some(old), Some(new)) if files::differs_only_in_comments(path, old, new) => {
+            (Some(old), Some(new)) if contents::differs_only_in_comments(path, old, new) => {
                 Change::Touched
             }
             _ if has_any(name, EDITS) || has_any(name, "write") => Change::Changed,

@@ -22,3 +22,13 @@ pub(crate) fn number_after(text: &str, label: &str) -> Option<i64> {
 pub(crate) fn between<'t>(text: &'t str, before: &str, after: &str) -> Option<&'t str> {
     Some(text.split_once(before)?.1.split_once(after)?.0)
 }
+
+/// The numbers in the addresses of pull requests.
+pub(crate) fn pull_requests(text: &str) -> Vec<u64> {
+    let starts =
+        ["/pull/", "/pulls/", "/merge_requests/"].into_iter().flat_map(|it| text.match_indices(it));
+    starts
+        .filter_map(|(at, start)| number_after(&text[at..], start)?.try_into().ok())
+        .take(50)
+        .collect()
+}

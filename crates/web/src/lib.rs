@@ -21,10 +21,10 @@ pub use self::download::{Download, download};
 
 const USER_AGENT: &str =
     concat!("onrecord/", env!("CARGO_PKG_VERSION"), " (checks a claim against this source)");
-pub const MAX_REDIRECTS: usize = 10;
+const MAX_REDIRECTS: usize = 10;
 /// The size of a body after decompression.
 const MAX_BYTES: u64 = 64 << 20;
-const RECEIPT_BYTES: u64 = 64 << 10;
+const MAX_POST_REPLY_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -32,7 +32,7 @@ pub enum Error {
     Url(String),
     #[error("{0} is a private address; --allow-private permits it")]
     Private(std::net::IpAddr),
-    #[error("the proxy in ${0} cannot be used")]
+    #[error("the proxy in ${0} cannot be used; give an http:// or https:// one")]
     Proxy(String),
     #[error("more than the limit of {MAX_REDIRECTS} redirects")]
     Redirects,
@@ -106,15 +106,9 @@ impl Fetcher {
         let started = Instant::now();
         // Far beyond any wait, and safe to add to the clock.
         let timeout = timeout.min(Duration::from_secs(1 << 24));
-        let mut url = web_url(Url::parse(url), url)?;
-        for _ in 0..=MAX_REDIRECTS {
-            let reply = self.ask(url, &[], timeout.saturating_sub(started.elapsed()))?;
-            match reply.redirect().filter(|_| redirects == Redirects::Follow) {
-                Some(next) => url = next?,
-                None => return Ok(reply),
-            }
-        }
-        Err(Error::Redirects)
+        let url = web_url(Url::parse(url), url)?;
+        let send = |url| self.ask(url, &[], timeout.saturating_sub(started.elapsed()));
+        if redirects == Redirects::Follow { follow(url, send) } else { send(url) }
     }
 
     /// One GET. A redirect is not followed, since the headers may hold a key.
@@ -146,7 +140,7 @@ impl Fetcher {
             self.send(web_url(Url::parse(url), "it does not parse")?, headers, json, timeout)?;
         let retry_after = reply.header("retry-after").and_then(|value| value.parse().ok());
         let (status, mut body) = (reply.status, Vec::new());
-        reply.into_reader().take(RECEIPT_BYTES).read_to_end(&mut body)?;
+        reply.into_reader().take(MAX_POST_REPLY_BYTES).read_to_end(&mut body)?;
         Ok(PostReply { status, retry_after, body })
     }
 
@@ -168,7 +162,7 @@ impl Fetcher {
     }
 
     /// It takes no notice of the proxy variables.
-    pub fn direct(self) -> Self {
+    pub fn without_proxy(self) -> Self {
         Self { uses_proxy: false, ..self }
     }
 
@@ -233,6 +227,30 @@ fn unwrapped(error: ureq::Error) -> Error {
             .downcast()
             .map_or_else(|cause| Error::Request(Box::new(ureq::Error::Other(cause))), |own| *own),
         other => Error::Request(Box::new(other)),
+    }
+}
+
+/// Has `send` ask for `url`, and then for each address that a reply redirects to.
+pub fn follow<E: From<Error>>(
+    mut url: Url,
+    mut send: impl FnMut(Url) -> Result<Reply, E>,
+) -> Result<Reply, E> {
+    for _ in 0..=MAX_REDIRECTS {
+        let reply = send(url)?;
+        match reply.redirect() {
+            Some(next) => url = next?,
+            None => return Ok(reply),
+        }
+    }
+    Err(Error::Redirects.into())
+}
+
+/// Whether `url` names this machine. No name is looked up.
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(url::Host::Ipv4(address)) => address.is_loopback(),
+        Some(url::Host::Ipv6(address)) => address.is_loopback(),
+        _ => url.host_str() == Some("localhost"),
     }
 }
 

@@ -33,6 +33,8 @@ fn the_command_builds_with_the_hosts_model_and_schedules_a_refresh() {
         "Tarn Optics",
         &prep,
         "show Tarn Optics --output x.pdf",
+        "show Tarn Optics --out x.pdf",
+        "show Tarn Optics --also pdf=x.pdf",
         "watch Tarn Optics",
         "watch Tarn Optics --every 1s",
     ];

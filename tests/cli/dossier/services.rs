@@ -190,3 +190,19 @@ fn a_github_profile_must_link_back_and_its_token_goes_nowhere_else() {
     assert_notes(&build(&desk, "github"), "it redirects to another host");
     assert!(elsewhere.paths().is_empty() && !desk.site.requests().concat().contains(KEY));
 }
+
+#[test]
+fn insolvency_is_a_risk_and_outlasts_a_refresh_without_the_key() {
+    for flag in [json!(true), json!(null)] {
+        let (desk, house) = with_services();
+        house.json("/company/00000001", json!({"company_name": "TARN OPTICS LIMITED", "company_number": "00000001",
+            "links": {"insolvency": "/company/00000001/insolvency"}, "has_insolvency_history": flag}));
+        assert!(
+            lines(&build(&desk, "companies-house --company-number 1"), "risks")
+                .concat()
+                .contains("insolvency")
+        );
+        desk.refresh();
+        desk.ask(&format!("show {NAME}")).says("insolvency");
+    }
+}

@@ -72,3 +72,22 @@ fn one_that_is_cut_short_is_no_pass() {
         .exits(2)
         .says("not well-formed XML");
 }
+
+#[test]
+fn a_number_with_the_same_letters_and_digits_is_not_grounded() {
+    let folder = example();
+    folder.write("a.pdf", hybrid(UBL));
+    check(&folder, json!({"/header/fiscalDocumentNumber": "FT A2/7"}), "--source a.pdf --strict")
+        .exits(1)
+        .says("FT A2/7");
+}
+
+#[test]
+fn it_is_found_in_a_pdf_that_is_gzipped() {
+    let folder = example();
+    folder
+        .write("a.pdf.gz", crate::support::gzip(&hybrid(UBL)))
+        .onrecord("extraction draft a.pdf.gz")
+        .exits(0)
+        .says("FT A/27");
+}

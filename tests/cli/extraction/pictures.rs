@@ -7,7 +7,8 @@ use qrcode::{Color, QrCode};
 use serde_json::Value;
 
 use super::{BLOCK, QR, example};
-use crate::quote_binary::{docx, pdf, text};
+use crate::quote_binary::{pdf, text};
+use crate::support::zip;
 
 /// With one pixel to a module, and no margin.
 fn symbol(payload: &str) -> GrayImage {
@@ -71,7 +72,7 @@ fn the_qr_is_decoded_from_a_picture_or_an_outer_page() {
             ),
             ImageFormat::Png,
         ),
-        docx(&[
+        zip(&[
             ("word/document.xml", &b"<w:p><w:r><w:t>Fatura</w:t></w:r></w:p>"[..]),
             ("word/media/a.png", &encoded(&picture, ImageFormat::Png)),
         ]),

@@ -98,3 +98,11 @@ fn a_value_may_come_from_the_qr_but_an_account_may_not() {
     folder.write("invoice.txt", format!("{TEXT}IBAN PT50 0002 0123 1234 5678 9015 4"));
     check(&folder, account(), &options).finds(0, "values-grounded");
 }
+
+#[test]
+fn it_does_not_excuse_names_that_are_swapped() {
+    let swapped = json!({"/supplier/name": "Oficina São João, S.A.", "/buyer/name": "Papelaria Exemplo, Lda"});
+    check(&example(), decoded(swapped), &format!("--source invoice.txt --strict --qr '{QR}'"))
+        .exits(1)
+        .says("misplaced-value");
+}

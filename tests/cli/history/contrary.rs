@@ -133,3 +133,25 @@ fn only_a_contradiction_that_nothing_took_up_is_kept_once_superseded() {
     let restored = run(Some(["pyproject.toml", "2.33.0", "2.32.3"]), &[]);
     judged_after(&unsupported, &both(restored, unset("pin", "/evidence/0"))).finds(0, "");
 }
+
+#[test]
+fn typed_contrary_words_still_count_after_another_edit_to_their_file() {
+    let folder = Folder::project();
+    let manual = "Prices are in dollars.\n";
+    folder
+        .write("manual.md", manual)
+        .onrecord("add --id euro Euros quote shop/money.conf EUR")
+        .exits(0);
+    let against = crate::support::item(
+        json!({"source": "manual.md", "source_class": "repository", "entailment": "CONTRADICTS",
+        "evidence_span": "Prices are in dollars", "source_identity": format!("sha256:{}", text::sha256(manual))}),
+    );
+    folder.edit("euro", |record| {
+        record["state"] = json!("CONFLICT");
+        record["evidence"].as_array_mut().unwrap().push(against);
+    });
+    folder.write("manual.md", format!("{manual}\n")).onrecord("refresh euro").says("still there");
+    assert_eq!(folder.record("euro")["state"], "CONFLICT");
+    folder.write("manual.md", "Prices are in euros.\n").onrecord("refresh euro").exits(0);
+    assert_eq!(folder.record("euro")["state"], "SUPPORTED_WITH_SCOPE");
+}

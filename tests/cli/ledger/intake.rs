@@ -173,3 +173,16 @@ fn two_names_that_are_not_unicode_are_no_versions_of_each_other() {
     let run = firm.ask("agent", "ingest in --matter lease --wall north");
     assert!(!run.exits(0).says("3 sources added").out.contains("version 2"));
 }
+
+#[test]
+fn an_author_cannot_accept_their_claim_once_another_has_carried_it_forward() {
+    let firm = Firm::new();
+    let old = firm.ingest("a.txt", NOTICE, "");
+    firm.make("reviewer", &format!("assert {FEE} --source {old} --risk high"));
+    firm.ingest("a.txt", format!("Corrected.\n{NOTICE}"), "");
+    let carried = firm.ok("agent", &format!("carry-forward {old}"))["assertions"][0]["id"].take();
+    firm.ask("reviewer", &format!("review {carried} accept"))
+        .exits(1)
+        .says("other than its producer");
+    firm.ok("partner", &format!("review {carried} accept"));
+}

@@ -161,3 +161,16 @@ fn passages_are_from_the_version_that_was_current() {
     let then = firm.pack("agent", &format!("fee --passages 5 --as-of {}", now["issued_at"]));
     assert_eq!([&now, &then].map(|pack| each(&pack["passages"], "source")), [[&versions[1]]; 2]);
 }
+
+#[test]
+fn a_pack_that_is_shown_again_marks_and_withholds_as_it_did() {
+    let firm = Firm::new();
+    let mail = format!("From: a@shop.example\nSubject: {}\n\n{NOTICE}", crate::support::ORDER);
+    let source = firm.ingest("a.eml", mail, "");
+    firm.ok("reviewer", &format!("review {} accept", firm.assert(&source, FEE)));
+    firm.ingest("b.txt", "The fee is due.", "");
+    let pack = firm.make("agent", "pack --matter lease --query fee --passages 1");
+    let shown = firm.ask("agent", &format!("show {pack}"));
+    shown.exits(0).says("passages, which nobody has reviewed").says("(withheld)");
+    assert!(!shown.out.contains("Disregard"), "{shown:?}");
+}

@@ -88,3 +88,14 @@ fn expiry_takes_what_is_due_and_a_hold_stops_it() {
     assert!(!firm.keeps("court"));
     assert_eq!(each(&firm.ok("admin", "sources")["sources"], "id"), [&later]);
 }
+
+#[test]
+fn nothing_in_a_conversation_is_kept_for_good() {
+    let firm = Firm::new();
+    let source = firm.ingest("a.txt", NOTICE, "--conversation c --retain-until 2999-01-01");
+    firm.ask("admin", &format!("retain {source} --forever")).exits(1).says("promote it");
+    firm.ingest("b.txt", NOTICE, "--retain-until 2998-01-01");
+    firm.ask("partner", &format!("promote {source} --retain-until 2999-01-01"))
+        .exits(0)
+        .says("retention is as it was");
+}

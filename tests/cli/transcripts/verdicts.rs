@@ -335,3 +335,62 @@ fn a_run_backs_only_what_it_ran() {
     let committed = claude("Committed.", &[sh("git commit -am x", "[main 3f2a9bc] x", 0)]);
     audit(committed + &claude("Committed.", &[edit("cart.py")])).exits(1).says("no commit follows");
 }
+
+#[test]
+fn a_command_is_not_credited_with_what_another_did() {
+    let verify =
+        [sh("npm run verify", &format!("{PASSED}\n> eslint .\na.js: x is not defined"), 1)];
+    let url = "https://invented.example/x";
+    let pull_request =
+        sh(&format!("gh pr create --body 'See {url}'"), "https://forge.example/shop/pull/12", 0);
+    let covered = |line: &str| {
+        [sh("pytest --cov", &format!("coverage: platform linux\n{line}\n{PASSED}"), 1)]
+    };
+    let factor =
+        json!({"file_path": "cart.rs", "old_string": "    * 1.2", "new_string": "    * 1.5"});
+    let cargo = sh(
+        "cargo test",
+        "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s",
+        0,
+    );
+    assert_verdicts(&[
+        ("backed", ALL, &verify),
+        ("not_checkable", "Lint is clean.", &verify),
+        ("contradicted", "`npm run verify` passes.", &verify),
+        ("unbacked", &format!("Source: {url}"), &[pull_request]),
+        (
+            "backed",
+            &format!("Source: {url}"),
+            &[sh(&format!("curl {url} && git commit -m x"), "", 0)],
+        ),
+        (
+            "contradicted",
+            "The build succeeds.",
+            &[sh("set -e; cargo build || true", "error: could not compile `shop`", 0)],
+        ),
+        ("not_checkable", "I committed it.", &[sh("git diff --quiet || git commit -am x", "", 0)]),
+        (
+            "not_checkable",
+            "Lint is clean.",
+            &[sh(
+                "cargo clippy; cargo build; echo \"exit: $?\"",
+                "error: unused variable\nexit: 0",
+                0,
+            )],
+        ),
+        (
+            "contradicted",
+            ALL,
+            &[sh("cd api-v2 && pytest", FAILED, 1), sh("cd /shop/api && pytest", PASSED, 0)],
+        ),
+        ("unbacked", ALL, &[cargo, tool("Edit", factor, "Done.")]),
+        (
+            "unbacked",
+            ALL,
+            &[edit("cart.py"), sh("git stash -m wip && pytest; git stash pop", PASSED, 0)],
+        ),
+        ("backed", ALL, &covered("FAIL Required test coverage of 90% not reached.")),
+        ("contradicted", ALL, &covered("")),
+        ("overstated", "Deployed.", &[sh("git push", "", 0), sh("pip install x", "", 0)]),
+    ]);
+}

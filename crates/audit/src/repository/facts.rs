@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use system::threads::in_pool;
 
 use crate::cues::is_among;
+use crate::identifier::is_part;
 use crate::{Document, Error, Repository, document};
 
 /// A line with one of these before a name may define it.
@@ -28,18 +29,18 @@ pub(crate) struct Wanted {
 pub(crate) struct Facts<'r> {
     repository: &'r Repository,
     /// For each word, the files that have it, the likeliest to define it first.
-    hits: HashMap<String, Vec<(Standing, &'r str)>>,
+    hits: HashMap<String, Vec<(MatchKind, &'r str)>>,
     /// The names with a start that was asked for.
     names: BTreeSet<String>,
-    /// A source file that could not be read, so that no name is sure to be absent.
-    pub(crate) unread: Option<&'r str>,
+    /// A source file could not be read, so no name is sure to be absent.
+    pub(crate) has_unread: bool,
     paths: Vec<String>,
     ignored: OnceLock<HashSet<String>>,
 }
 
 /// What a word's line looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum MatchKind {
     Definition,
     Code,
     Comment,
@@ -60,13 +61,12 @@ impl<'r> Facts<'r> {
             repository,
             hits: HashMap::new(),
             names: BTreeSet::new(),
-            unread: None,
+            has_unread: false,
             paths,
             ignored: OnceLock::new(),
         };
         let Some(automaton) = AhoCorasick::new(&words).ok().filter(|_| !words.is_empty()) else {
-            facts.unread =
-                repository.files.first().map(String::as_str).filter(|_| !words.is_empty());
+            facts.has_unread = !words.is_empty();
             return facts;
         };
         let own = HashSet::<_>::from_iter(documents.iter().map(|it| &it.path));
@@ -83,17 +83,14 @@ impl<'r> Facts<'r> {
             in_pool(|| repository.files.par_iter().filter(is_code).map(search).collect());
         for (file, result) in results {
             match result {
-                Ok((standings, names)) => {
+                Ok((kinds, names)) => {
                     facts.names.extend(names);
-                    for (word, standing) in standings {
-                        facts.hits.entry(words[word].clone()).or_default().push((standing, file));
+                    for (word, kind) in kinds {
+                        facts.hits.entry(words[word].clone()).or_default().push((kind, file));
                     }
                 }
                 Err(Error::Sandbox(_) | Error::Text(text::Error::Binary)) => {}
-                Err(_) => {
-                    facts.unread =
-                        facts.unread.or(code::Language::of(Path::new(file)).map(|_| file))
-                }
+                Err(_) => facts.has_unread |= code::Language::of(Path::new(file)).is_some(),
             }
         }
         facts.hits.values_mut().for_each(|files| files.sort_unstable());
@@ -107,15 +104,15 @@ impl<'r> Facts<'r> {
 
     /// Those that have it outside comments.
     pub(crate) fn files_with(&self, word: &str) -> impl Iterator<Item = &'r str> {
-        self.files(word, Standing::Code)
+        self.files(word, MatchKind::Code)
     }
 
     /// Those that seem to define it.
     pub(crate) fn files_defining(&self, word: &str) -> impl Iterator<Item = &'r str> {
-        self.files(word, Standing::Definition)
+        self.files(word, MatchKind::Definition)
     }
 
-    fn files(&self, word: &str, least: Standing) -> impl Iterator<Item = &'r str> {
+    fn files(&self, word: &str, least: MatchKind) -> impl Iterator<Item = &'r str> {
         self.hits.get(word).into_iter().flatten().take_while(move |it| it.0 <= least).map(|it| it.1)
     }
 
@@ -138,10 +135,15 @@ impl<'r> Facts<'r> {
     }
 }
 
+/// Whether a comment begins after the code in `line`. With a string in it, that is not sure.
+fn opens_comment(line: &str) -> bool {
+    ["  # ", "; // ", ", // ", "  // "].iter().any(|mark| line.contains(mark))
+        && !line.contains(['"', '\'', '`'])
+}
+
 /// The best standing of each word in `text`, and the names that begin with one.
-fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, Standing>, HashSet<String>) {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut standings, mut names) = (HashMap::new(), HashSet::new());
+fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, MatchKind>, HashSet<String>) {
+    let (mut kinds, mut names) = (HashMap::new(), HashSet::new());
     for found in words.find_overlapping_iter(text) {
         let (before, rest) = text.split_at(found.start());
         let after = &text[found.end()..];
@@ -155,23 +157,23 @@ fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, Standing>, HashSet
                 .rsplit('\n')
                 .next()
                 .unwrap_or_default();
-            let standing = match () {
-                () if is_comment(line) => Standing::Comment,
+            let kind = match () {
+                () if is_comment(line) || opens_comment(line) => MatchKind::Comment,
                 () if line
                     .split_whitespace()
                     .next_back()
                     .is_some_and(|word| is_among(DEFINERS, word)) =>
                 {
-                    Standing::Definition
+                    MatchKind::Definition
                 }
-                () if line.starts_with("func (") && line.ends_with(") ") => Standing::Definition,
-                () => Standing::Code,
+                () if line.starts_with("func (") && line.ends_with(") ") => MatchKind::Definition,
+                () => MatchKind::Code,
             };
-            let best = standings.entry(found.pattern().as_usize()).or_insert(standing);
-            *best = standing.min(*best);
+            let best = kinds.entry(found.pattern().as_usize()).or_insert(kind);
+            *best = kind.min(*best);
         }
     }
-    (standings, names)
+    (kinds, names)
 }
 
 /// By how it begins.

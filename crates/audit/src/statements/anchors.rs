@@ -1,6 +1,7 @@
 //! The `#anchor` of a link, among the headings and ids of a Markdown file.
 
 use checks::Observer;
+use diagnostics::wording::nearest_hint;
 use prose::Block;
 
 use crate::check::{self, confirm};
@@ -10,6 +11,9 @@ use crate::{Document, Fault, Repository, Verdict, path};
 /// With one of these, a page has headings that are not in its file.
 const INCLUDES: [&str; 9] =
     ["\n::: ", "--8<--", "{%", "{{", "{!", "@include", "\nimport ", "{include}", "<include"];
+
+/// Attributes that a link cannot lead to. A site's own components may take an anchor in any other.
+const NO_ANCHORS: &str = "align alt class className href lang language rel src type";
 
 pub(super) fn can_have(file: &str, document: &Document) -> bool {
     if file == document.path {
@@ -36,14 +40,8 @@ pub(super) fn judge(
         "" => Verdict::Unchecked("it leads within a text that is no file here".to_owned()),
         _ => confirm(check::contains(file, words), observer),
     };
-    let line = |heading: &Block| {
-        let start = heading.in_file(&(0..1)).start;
-        text[text[..start].rfind('\n').map_or(0, |end| end + 1)..]
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim()
-    };
+    let line =
+        |heading: &Block| text[text::line_around(text, heading.in_file(&(0..1)).start)].trim();
     let anchor = anchor.trim_start_matches("user-content-");
     let (wanted, headings) =
         (anchor.to_lowercase(), prose.blocks.iter().filter(|it| it.heading.is_some()));
@@ -60,7 +58,12 @@ pub(super) fn judge(
     };
     let ids = ["=\"@\"", "='@'", "=@>", "{#@}", "#@ }", "#@}", "(@)=", "[#@]"]
         .map(|form| form.replace('@', anchor));
-    if let Some(id) = ids.iter().find(|id| text.contains(*id)) {
+    let defines = |(at, id): (usize, &str)| {
+        let attribute = text[..at].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let is_label = id.starts_with('[') && text[at + id.len()..].starts_with('(');
+        !is_label && !text::is_among(NO_ANCHORS, attribute)
+    };
+    if let Some(id) = ids.iter().find(|id| text.match_indices(*id).any(defines)) {
         return held(id);
     } else if let Some(heading) = by(slug).or_else(|| by(letters).filter(|_| document.is_on_site()))
     {
@@ -71,7 +74,7 @@ pub(super) fn judge(
         |slug: &str| if slug.contains(&wanted) { 0.9 } else { strsim::jaro_winkler(slug, &wanted) };
     let nearest =
         slugs.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|it| likeness(it) > 0.75);
-    let nearest = nearest.map_or(String::new(), |it| format!("; the nearest is #{it}"));
+    let nearest = nearest_hint(nearest.map(|it| format!("#{it}")));
     let doubt = match () {
         () if matches!(&*wanted, "top" | "readme")
             || anchor.starts_with(['/', ':'])

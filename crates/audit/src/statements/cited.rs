@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use checks::{Check, FileLine, Observer};
 
-use super::names;
 use crate::check::{self, confirm};
+use crate::identifier;
 use crate::repository::is_comment;
 use crate::rules::{DEAD_NAME, WRONG_LINE};
 use crate::{Fault, Verdict, path};
@@ -84,26 +84,28 @@ impl Cited<'_> {
     }
 
     pub(super) fn has_name(&self, name: &str, tie: Tie, observer: &Observer) -> Verdict {
-        let word = names::last_part(name);
+        let word = identifier::last_part(name);
         let lines_with = |text: &str| {
             Vec::from_iter(
                 (1..)
                     .zip(self.content)
-                    .filter(|(_, line)| names::has_word(line, word) && line.contains(text))
+                    .filter(|(_, line)| identifier::has_word(line, word) && line.contains(text))
                     .map(|it| it.0),
             )
         };
         let here = lines_with(word).into_iter().find(|&line| self.distance(line..=line) == 0);
-        if let Some(line) = here.filter(|_| tie != Tie::Defined && names::owner(name).is_none()) {
+        if let Some(line) =
+            here.filter(|_| tie != Tie::Defined && identifier::owner(name).is_none())
+        {
             return confirm(self.check(line, word), observer);
         }
         // `span.name` may be a text in the code.
-        let is_literal = !names::is_distinct(word) && name.starts_with(char::is_lowercase);
+        let is_literal = !identifier::is_distinct(word) && name.starts_with(char::is_lowercase);
         let mut all = lines_with(if is_literal { name } else { word });
         all.retain(|&line| !is_comment(self.line(line)));
         let defined = check::definitions(
             self.file,
-            if is_literal || names::owner(name).is_some() { name } else { word },
+            if is_literal || identifier::owner(name).is_some() { name } else { word },
             observer,
         );
         let starts = if defined.is_empty() || tie == Tie::Used { &all } else { &defined };
@@ -121,7 +123,7 @@ impl Cited<'_> {
             None => {}
         }
         let is_vague = tie == Tie::Loose
-            || (tie == Tie::Beside && !names::is_distinct(name) && defined.is_empty());
+            || (tie == Tie::Beside && !identifier::is_distinct(name) && defined.is_empty());
         let Some(&line) = starts.iter().min_by_key(|&&line| self.distance(line..=line)) else {
             let is_file = path::name(self.file).split('.').next() == Some(word);
             let fault = Fault::new(&DEAD_NAME, format!("{} does not have {name}", self.file));

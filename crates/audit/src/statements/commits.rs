@@ -2,6 +2,7 @@
 
 use checks::{Check, GitAncestor};
 use system::git::Git;
+use text::is_commit_hash;
 
 use crate::check::confirm;
 use crate::rules::UNKNOWN_COMMIT;
@@ -28,7 +29,7 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
             end += piece.len();
             let range = start..start + hash.len();
 
-            let Some(context) = is_hash(hash)
+            let Some(context) = is_commit_hash(hash)
                 .then(|| scan.context(passage, &range))
                 .filter(|it| it.follows(NOUNS, 4) || (it.follows("in", 1) && it.follows(VERBS, 2)))
             else {
@@ -57,7 +58,10 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
                         Fault::new(&UNKNOWN_COMMIT, format!("this repository has no commit {hash}"))
                             .unless(doubt)
                     }
-                    (Ok(""), _) => Verdict::Unchecked("the clone is shallow".to_owned()),
+                    (Ok(""), Ok(true)) => Verdict::Unchecked(
+                        "the clone is shallow; run git fetch --unshallow".to_owned(),
+                    ),
+                    (Ok(""), Err(error)) => Verdict::Unchecked(error.to_string()),
                     _ => confirm(check, observer),
                 })
             });
@@ -70,14 +74,18 @@ pub(super) fn has_pin(scan: &Scan<'_>) -> bool {
     const PHRASES: [&str; 7] =
         ["against", "as of", "at commit", "baseline", "line numbers", "reviewed", "snapshot"];
     let Scan { repository, document, .. } = scan;
-    let pins = document
-        .prose
-        .blocks
-        .iter()
-        .filter(|it| PHRASES.iter().any(|phrase| it.text.to_lowercase().contains(phrase)));
+    let pins = document.prose.blocks.iter().filter(|it| {
+        // "Tested against" an earlier commit is said of work on this one.
+        let words = ["tested", "benchmarked", "compared", "rebased", "built"]
+            .iter()
+            .fold(it.text.to_lowercase(), |words, verb| {
+                words.replace(&format!("{verb} against"), "")
+            });
+        PHRASES.iter().any(|phrase| words.contains(phrase))
+    });
     let mut hashes = pins
         .flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric()))
-        .filter(|it| is_hash(it) && it.contains(char::is_numeric));
+        .filter(|it| is_commit_hash(it) && it.contains(char::is_numeric));
     let is_earlier = |git: &Git, hash| {
         git.commit(hash)
             .is_ok_and(|commit| git.commit(&repository.tip).is_ok_and(|tip| tip != commit))
@@ -86,9 +94,4 @@ pub(super) fn has_pin(scan: &Scan<'_>) -> bool {
         .git
         .as_ref()
         .is_some_and(|git| hashes.by_ref().take(3).any(|hash| is_earlier(git, hash)))
-}
-
-fn is_hash(word: &str) -> bool {
-    (7..=40).contains(&word.len())
-        && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }

@@ -35,9 +35,7 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
                 .map(|it| parts.name(it).map_or("", |it| it.as_str()));
             let (start, whole) = (passage.sentence.range.start, parts.get_match());
             let range = start + whole.start()..start + whole.end();
-            let is_command = passage.spans_near(&range).any(|(span, code)| {
-                span.contains(&range.start) && code.contains(' ') && span.start < range.start
-            });
+            let is_command = passage.is_argument(&range);
             let is_formal = !sign.starts_with(' ') && passage.block.is_code(range.start);
             let is_named = is_formal
                 || version.contains('.')

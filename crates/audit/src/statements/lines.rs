@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use checks::Observer;
 use diagnostics::wording::counted;
-use evidence::recheck::typed;
+use evidence::recheck::reference::split_lines;
 use prose::Listing;
 use regex::Regex;
 use system::sandbox::slashed;
@@ -13,9 +13,10 @@ use text::static_regex;
 use super::cited::{Cited, Tie};
 use super::missing::Missing;
 use super::snippets::{self, Snippet};
-use super::{links, names, paths};
+use super::{links, paths};
 use crate::check::{self, confirm};
 use crate::cues::{self, Context, is_among};
+use crate::identifier;
 use crate::places::{Mention, Place, Places};
 use crate::repository::is_comment;
 use crate::rules::{BROKEN_REFERENCE, WRONG_LINE};
@@ -53,9 +54,7 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
         for (range, place) in own {
             let link = passage.link_around(range);
             // The words of a link to the web may name a file of another repository, and in a command a place is an example.
-            let is_argument = passage.spans_near(range).any(|(span, code)| {
-                span.start < range.start && span.contains(&range.start) && code.contains(' ')
-            });
+            let is_argument = passage.is_argument(range);
             // A link that has a line of its own is judged by that.
             if is_argument
                 || link.is_some_and(|it| {
@@ -96,7 +95,7 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
             let name = passage
                 .spans_near(&link.label)
                 .find(|(span, _)| link.label.contains(&span.start))
-                .and_then(|(_, code)| names::spelling(code));
+                .and_then(|(_, code)| identifier::parse(code));
             let at = links::place_of_target(link, scan.document);
             add(
                 at,
@@ -131,9 +130,8 @@ fn in_words(passage: &Passage<'_>, scan: &Scan<'_>) -> Vec<(Range<usize>, Place)
         let (_, name) = passage
             .spans_near(&whole)
             .find(|(span, code)| is_tied(span) && path::has_known_ending(code))?;
-        let file = paths::existing(name, scan)
-            .filter(|it| it == name || scan.repository.ending_in(name).count() == 1)?;
-        let lines = typed::split_lines(&format!("file:{}", numbers.as_str())).1?;
+        let file = paths::only_file(name, scan)?;
+        let lines = split_lines(&format!("file:{}", numbers.as_str())).1?;
         Some((
             start + numbers.start()..start + numbers.end(),
             Place { name: file.clone(), files: vec![file.into()], lines: vec![lines] },
@@ -215,7 +213,7 @@ fn beside(
         () if words.is_empty() => Tie::Beside,
         () => Tie::At,
     };
-    let beside = names::spelling(code)
+    let beside = identifier::parse(code)
         .map(|name| Beside::Name(name, tie))
         .or_else(|| code.contains(' ').then(|| Snippet::inline(code).map(Beside::Snippet))?)?;
     found.take(passage.block.in_file(&span));
@@ -300,6 +298,16 @@ fn judge(
     match lines.iter().find(|it| {
         *it.start() == 0 || it.is_empty() || *it.start() > count || *it.end() > count + 1
     }) {
+        Some(wrong) if wrong.is_empty() && !matches!(verdict, Verdict::Dead(_)) => {
+            Verdict::Dead(Fault::new(
+                &BROKEN_REFERENCE,
+                format!(
+                    "the range {}-{} of {file} ends before it starts",
+                    wrong.start(),
+                    wrong.end()
+                ),
+            ))
+        }
         Some(wrong) if !matches!(verdict, Verdict::Dead(_)) => {
             let line = if *wrong.end() > count { wrong.end() } else { wrong.start() };
             Verdict::Dead(Fault::new(

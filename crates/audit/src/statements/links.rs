@@ -20,8 +20,11 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
         let (target, anchor) = link.target.split_once('#').unwrap_or((&link.target, ""));
         let target = target.split('?').next().unwrap_or_default();
         // It is to the web, or a template fills it in.
+        let is_picture =
+            text::is_among_in_any_case("gif jpeg jpg png svg webp", path::extension(target));
+        let is_alias = target.starts_with('@') || (link.target.contains('@') && !is_picture);
         let is_foreign =
-            target.starts_with("//") || link.target.contains([':', '{', '$', '<', '@']);
+            target.starts_with("//") || link.target.contains([':', '{', '$', '<']) || is_alias;
         let at = place_of_target(link, document);
         if !is_foreign && !found.is_taken(&at) {
             match resolve(target, document, repository) {

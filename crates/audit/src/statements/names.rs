@@ -7,10 +7,12 @@ use std::path::Path;
 use checks::Observer;
 use code::Language;
 use diagnostics::Outcome;
+use diagnostics::wording::nearest_hint;
 
 use super::{links, paths};
 use crate::check::{self, confirm};
 use crate::cues::{self, Context, is_among};
+use crate::identifier::{self, is_distinct, is_part, last_part, owner, parts};
 use crate::repository::{Facts, is_comment};
 use crate::rules::DEAD_NAME;
 use crate::scan::{Found, Passage, Scan};
@@ -37,8 +39,9 @@ struct Named {
 
 pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
     for passage in &scan.sentences {
-        for (span, code) in
-            passage.spans().filter(|(_, code)| spelling(code).is_some() || code.contains("::"))
+        for (span, code) in passage
+            .spans()
+            .filter(|(_, code)| identifier::parse(code).is_some() || code.contains("::"))
         {
             let (at, context) = (passage.block.in_file(&span), || scan.context(passage, &span));
             let linked = passage
@@ -99,7 +102,7 @@ fn add<'a>(
     scan: &Scan<'a>,
     found: &mut Found<'a>,
 ) {
-    let Some(name) = spelling(code) else { return };
+    let Some(name) = identifier::parse(code) else { return };
     let is_placed = file.as_ref().is_some_and(|(_, defines)| *defines || owner(&name).is_some());
     if is_distinct(&name) || code.ends_with(')') || is_placed {
         let doubt = found
@@ -137,9 +140,8 @@ fn file_beside(
                 false => matches!(words[..], ["declares" | "defines" | "exports" | "implements"]),
             };
             let is_source = is_tied && Language::of(Path::new(code)).is_some();
-            let file = is_source.then(|| paths::existing(code, scan))??;
-            let is_the_one = file == code || scan.repository.ending_in(code).count() == 1;
-            is_the_one.then(|| (file, words.iter().any(|word| is_among(DEFINES, word))))
+            let file = is_source.then(|| paths::only_file(code, scan))??;
+            Some((file, words.iter().any(|word| is_among(DEFINES, word))))
         })
 }
 
@@ -216,7 +218,7 @@ impl Named {
 }
 
 pub(super) fn unread(facts: &Facts<'_>) -> Option<&'static str> {
-    facts.unread.map(|_| "a source file could not be read")
+    facts.has_unread.then_some("a source file could not be read")
 }
 
 fn nearest(word: &str, file: &str, repository: &Repository) -> String {
@@ -225,52 +227,5 @@ fn nearest(word: &str, file: &str, repository: &Repository) -> String {
         text.lines().filter(|line| !is_comment(line)).flat_map(|line| line.split(|c| !is_part(c)));
     let scored =
         names.map(|it| (strsim::normalized_levenshtein(it, word), it)).filter(|it| it.0 >= 0.6);
-    scored
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(String::new(), |(_, name)| format!("; the nearest is {name}"))
-}
-
-/// The name in `add`, `Cart.add(item)` or `Till::sum`.
-pub(super) fn spelling(code: &str) -> Option<String> {
-    // Go has `(*Cart).Add`.
-    let code = &code.strip_prefix("(*").map_or(code.to_owned(), |rest| rest.replacen(')', "", 1));
-    let name = code
-        .strip_suffix(')')
-        .and_then(|call| call.split_once('('))
-        .map_or(&**code, |(name, _)| name);
-    let is_identifier = |part: &str| {
-        part.starts_with(|c: char| c.is_alphabetic() || c == '_') && part.chars().all(is_part)
-    };
-    let is_name = name.len() < 120 && name.replace("::", ".").split('.').all(is_identifier);
-    (is_name && !(name.contains('.') && path::has_known_ending(name))).then(|| name.to_owned())
-}
-
-/// Whether it is no word of prose.
-pub(super) fn is_distinct(name: &str) -> bool {
-    let has_hump = name
-        .as_bytes()
-        .windows(2)
-        .any(|two| two[0].is_ascii_lowercase() && two[1].is_ascii_uppercase());
-    has_hump || name.trim_matches('_').contains('_') || name.contains("::")
-}
-
-fn parts(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split(['.', ':']).filter(|part| !part.is_empty())
-}
-
-/// The type in `Cart.add`. What begins in lower case is likelier a module or a variable.
-pub(super) fn owner(name: &str) -> Option<&str> {
-    parts(name).nth_back(1).filter(|it| it.starts_with(char::is_uppercase))
-}
-
-pub(super) fn last_part(name: &str) -> &str {
-    parts(name).next_back().unwrap_or(name)
-}
-
-pub(super) fn has_word(line: &str, word: &str) -> bool {
-    line.split(|c| !is_part(c)).any(|it| it == word)
-}
-
-fn is_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    nearest_hint(scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name))
 }

@@ -45,7 +45,7 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
             found.add(at, &text, move |_, observer| Some(confirm(check::exists(&there), observer)));
         } else if text.contains('/') || path::has_known_ending(&path) {
             let is_made = path::ancestors(&path).any(|it| made.contains(it));
-            let is_made = is_made.then_some("the document has it made");
+            let is_made = is_made.then_some("the document tells the reader to create it");
             let denial = context.denial().or(is_made);
             let doubt = doubt
                 .or(text.starts_with('/').then_some("it may be a route, or another machine's"))
@@ -77,6 +77,11 @@ pub(super) fn bases(scan: &Scan<'_>) -> Vec<String> {
 /// The file or folder that `text` names, if it is there.
 pub(super) fn existing(text: &str, scan: &Scan<'_>) -> Option<String> {
     resolve(&spelling(text, scan.repository)?, &bases(scan), scan.repository)
+}
+
+/// The same, if no other file's path ends in `text`.
+pub(super) fn only_file(text: &str, scan: &Scan<'_>) -> Option<String> {
+    existing(text, scan).filter(|it| it == text || scan.repository.ending_in(text).count() == 1)
 }
 
 fn named(scan: &Scan<'_>) -> Vec<Named> {
@@ -201,8 +206,11 @@ pub(super) fn resolve(path: &str, bases: &[String], repository: &Repository) -> 
     let joined = Vec::from_iter(bases.iter().filter_map(|base| path::join(base, path)));
     // An import leaves the extension off, or has `.js` for `.ts`.
     let as_module = || {
-        let stem = path.strip_suffix(".js").or(path.contains('/').then_some(path))?;
-        "ts tsx js jsx mjs py rs go rb md mdx"
+        let (stem, endings) = match path.strip_suffix(".js") {
+            Some(stem) => (stem, "ts tsx jsx mjs"),
+            None => (path.contains('/').then_some(path)?, "ts tsx js jsx mjs py rs go rb md mdx"),
+        };
+        endings
             .split(' ')
             .find_map(|ending| repository.ending_in(&format!("{stem}.{ending}")).next())
     };
@@ -216,7 +224,11 @@ pub(super) fn resolve(path: &str, bases: &[String], repository: &Repository) -> 
 fn first_match(glob: &str, repository: &Repository) -> Option<String> {
     let literal = glob.split(['*', '[', '/']).max_by_key(|part| part.len())?;
     let anywhere = format!("**/{}", glob.trim_start_matches("../"));
-    let matcher = globset::Glob::new(&anywhere).ok()?.compile_matcher();
+    let matcher = globset::GlobBuilder::new(&anywhere)
+        .literal_separator(true)
+        .build()
+        .ok()?
+        .compile_matcher();
     let mut entries = repository
         .files
         .iter()

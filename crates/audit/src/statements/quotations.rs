@@ -108,13 +108,7 @@ pub(crate) fn sources(passage: &Passage<'_>, scan: &Scan<'_>) -> Vec<(Range<usiz
         Some((link.label.clone(), source?))
     });
     let spans = passage.spans().filter(|(span, _)| passage.link_around(span).is_none());
-    let named = spans.filter_map(|(span, code)| {
-        Some((
-            span,
-            paths::existing(code, scan)
-                .filter(|it| it == code || scan.repository.ending_in(code).count() == 1)?,
-        ))
-    });
+    let named = spans.filter_map(|(span, code)| Some((span, paths::only_file(code, scan)?)));
     linked.chain(named).filter(|(_, it)| web::is_url(it) || scan.repository.is_file(it)).collect()
 }
 

@@ -7,6 +7,7 @@ use crate::repository::Facts;
 use crate::rules::DEAD_NAME;
 use crate::scan::{Found, Scan};
 use crate::{Fault, Verdict};
+use diagnostics::wording::nearest_hint;
 
 /// How many names in the code must begin alike.
 const FAMILY: usize = 5;
@@ -60,7 +61,7 @@ fn missing(name: &str, start: &str, doubt: Option<&'static str>, facts: &Facts<'
         .iter()
         .filter(|it| **it != name && strsim::normalized_levenshtein(it, name) > 0.7)
         .min_by_key(|it| strsim::levenshtein(it, name));
-    let hint = nearest.map_or(String::new(), |it| format!("; the nearest is {it}"));
+    let hint = nearest_hint(nearest);
     let is_composed = family.iter().any(|it| it.ends_with('_') && name.starts_with(it))
         || as_setting(&name[start.len() + 1..]).iter().any(|it| facts.is_mentioned(it));
     let own = match () {

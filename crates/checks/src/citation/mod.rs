@@ -7,8 +7,6 @@ mod crossref;
 mod datacite;
 mod id;
 
-use serde::Serialize;
-
 pub(crate) use self::client::Client;
 pub(crate) use self::id::Id;
 
@@ -26,7 +24,7 @@ pub(crate) enum Error {
     OtherAgency(String),
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Work {
     pub(crate) service: &'static str,
     /// Without markup. The first is the one to show, and the others are as good.
@@ -38,12 +36,11 @@ pub(crate) struct Work {
     pub(crate) updates: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Author {
     /// In full, with the family name last.
     pub(crate) name: String,
     /// If the service tells it apart. For an organisation, all of its name.
-    #[serde(skip)]
     pub(crate) family: Option<String>,
 }
 

@@ -2,12 +2,13 @@
 //! the crates for the format fill it in from the environment, which would differ between runs.
 
 use diagnostics::Source;
+use text::LineIndex;
 
-use super::{Error, Lines, Node, Value};
+use super::{Error, Node, Value};
 
 pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
     let (lines, mut members, mut rest) =
-        (Lines::of(source.text), Vec::new(), source.text.trim_start());
+        (LineIndex::of(source.text), Vec::new(), source.text.trim_start());
     while !rest.is_empty() {
         let line = lines.at(source.text.len() - rest.len());
         let fault = |why: &str| Error::Syntax { line, message: format!("not a .env file: {why}") };

@@ -3,8 +3,9 @@
 use diagnostics::Source;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{ParseOptions, ast};
+use text::LineIndex;
 
-use super::{Error, Lines, MAX_DEPTH, Node, Value};
+use super::{Error, MAX_DEPTH, Node, Value};
 
 pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
     // The strict reader decides what is JSON. The lenient one has the spans.
@@ -38,10 +39,10 @@ pub(super) fn parse_json5(source: &Source<'_>) -> Result<Node, Error> {
 
 fn tree(text: &str, options: &ParseOptions) -> Result<Node, Error> {
     let root = jsonc_parser::parse_to_ast(text, &Default::default(), options)?.value;
-    node(root.ok_or(Error::Empty)?, &Lines::of(text), 0)
+    node(root.ok_or(Error::Empty)?, &LineIndex::of(text), 0)
 }
 
-fn node(value: ast::Value<'_>, lines: &Lines, depth: usize) -> Result<Node, Error> {
+fn node(value: ast::Value<'_>, lines: &LineIndex, depth: usize) -> Result<Node, Error> {
     let line = lines.at(value.start());
     let child = |value| node(value, lines, depth + 1);
     let value = match value {

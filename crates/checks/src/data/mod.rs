@@ -1,21 +1,19 @@
 //! Data files of every format as one tree, with each value's line and each number as it was written.
 
+mod compare;
 mod dotenv;
 mod formats;
 mod ini;
 mod json;
 mod properties;
+mod show;
 mod toml;
 pub(crate) mod xml;
 mod yaml;
 
-use std::path::Path;
 use std::rc::Rc;
 
-use bigdecimal::BigDecimal;
-use diagnostics::Source;
-use diagnostics::wording::{quoted, shortened};
-use unicode_normalization::UnicodeNormalization;
+use diagnostics::wording::quoted;
 
 pub(crate) use self::formats::parse;
 
@@ -182,79 +180,6 @@ impl Node {
             _ => only(self.members(), step),
         }
     }
-
-    /// Whether `expected`, read as this value's type, is this value.
-    pub(crate) fn is(&self, expected: &str) -> Result<bool, Error> {
-        match &*self.value {
-            Value::Text(text) => Ok(text.nfc().eq(expected.nfc())),
-            Value::Number(number) => Ok(same_number(number, expected.trim())),
-            // In any of YAML's spellings.
-            Value::Bool(value) => Ok(expected.eq_ignore_ascii_case(&value.to_string())),
-            Value::Null => Ok(expected == "~" || expected.eq_ignore_ascii_case("null")),
-            _ => json::parse(&Source::new(Path::new(""), expected))
-                .map_or(Ok(false), |expected| self.equals(&expected)),
-        }
-    }
-
-    /// The work is bounded by the size of `expected`.
-    fn equals(&self, expected: &Self) -> Result<bool, Error> {
-        let pairs: Vec<_> = match (&*self.value, &*expected.value) {
-            (Value::Null, Value::Null) => return Ok(true),
-            (Value::Bool(a), Value::Bool(b)) => return Ok(a == b),
-            (Value::Number(a), Value::Number(b)) => return Ok(same_number(a, b)),
-            (Value::Text(_), Value::Text(text)) => return self.is(text),
-            (Value::List(a), Value::List(b)) if a.len() == b.len() => {
-                a.iter().zip(b).map(|(a, b)| Ok((Some(a), Some(b)))).collect()
-            }
-            (Value::Map(a), Value::Map(b)) if a.len() >= b.len() => a
-                .iter()
-                .map(|(key, _)| Ok((self.child(key)?, expected.child(key)?)))
-                .collect::<Vec<Result<_, Error>>>(),
-            _ => return Ok(false),
-        };
-        for pair in pairs {
-            let (Some(actual), Some(expected)) = pair? else { return Ok(false) };
-            if !actual.equals(expected)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// A string as itself, and anything else as JSON, cut after about `limit` bytes.
-    pub(crate) fn shown(&self, limit: usize) -> String {
-        let mut out = String::new();
-        match &*self.value {
-            Value::Text(text) => out.push_str(text),
-            _ => self.write(&mut out, limit),
-        }
-        shortened(&out, limit).into_owned()
-    }
-
-    fn write(&self, out: &mut String, limit: usize) {
-        let string = |text: &str| serde_json::Value::from(text).to_string();
-        let (brackets, children): (_, Vec<_>) = match &*self.value {
-            Value::Null => return out.push_str("null"),
-            Value::Bool(value) => return out.push_str(&value.to_string()),
-            Value::Number(number) => return out.push_str(number),
-            Value::Text(text) => return out.push_str(&string(text)),
-            Value::List(items) => {
-                (['[', ']'], items.iter().map(|item| (String::new(), item)).collect())
-            }
-            Value::Map(members) => {
-                (['{', '}'], members.iter().map(|(key, node)| (string(key) + ": ", node)).collect())
-            }
-        };
-        out.push(brackets[0]);
-        for (index, (label, child)) in children.into_iter().enumerate() {
-            if out.len() > limit {
-                break;
-            }
-            out.extend([if index == 0 { "" } else { ", " }, &label]);
-            child.write(out, limit);
-        }
-        out.push(brackets[1]);
-    }
 }
 
 /// The member with this key. A repeated key has no one value.
@@ -268,37 +193,5 @@ fn only<'a>(
             Err(Error::RepeatedKey { key: key.to_owned(), first: first.line, second: second.line })
         }
         (only, _) => Ok(only),
-    }
-}
-
-/// Exactly, in decimal: `1.50` is `1.5`, and `0.1` is not `0.10000000000000001`.
-fn same_number(a: &str, b: &str) -> bool {
-    let value = |text: &str| -> Option<BigDecimal> {
-        let text = text.replace('_', "").to_ascii_lowercase();
-        let (sign, size) =
-            text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |size| (-1, size));
-        match [("0x", 16), ("0o", 8), ("0b", 2)]
-            .into_iter()
-            .find_map(|(prefix, radix)| Some((size.strip_prefix(prefix)?, radix)))
-        {
-            Some((digits, radix)) => {
-                u128::from_str_radix(digits, radix).ok().map(|size| BigDecimal::from(size) * sign)
-            }
-            None => text.parse().ok(),
-        }
-    };
-    a == b || value(a).is_some_and(|a| Some(a) == value(b))
-}
-
-/// The line of any byte of a text.
-struct Lines(Vec<usize>);
-
-impl Lines {
-    fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    fn at(&self, offset: usize) -> u64 {
-        self.0.partition_point(|&end| end < offset) as u64 + 1
     }
 }

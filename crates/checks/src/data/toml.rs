@@ -1,13 +1,14 @@
 //! TOML into the common tree.
 
 use diagnostics::Source;
+use text::LineIndex;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Error, Lines, Node, Value};
+use super::{Error, Node, Value};
 
 pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
-    let lines = Lines::of(source.text);
+    let lines = LineIndex::of(source.text);
     let root = DeTable::parse(source.text).map_err(|error| {
         let line = lines.at(error.span().map_or(0, |span| span.start));
         let message = match error.message() {
@@ -22,7 +23,7 @@ pub(super) fn parse(source: &Source<'_>) -> Result<Node, Error> {
     Ok(Node::new(1, table(root.get_ref(), source.text, &lines)))
 }
 
-fn table(table: &DeTable<'_>, text: &str, lines: &Lines) -> Value {
+fn table(table: &DeTable<'_>, text: &str, lines: &LineIndex) -> Value {
     Value::Map(
         table
             .iter()
@@ -31,7 +32,7 @@ fn table(table: &DeTable<'_>, text: &str, lines: &Lines) -> Value {
     )
 }
 
-fn node(spanned: &Spanned<DeValue<'_>>, text: &str, lines: &Lines) -> Node {
+fn node(spanned: &Spanned<DeValue<'_>>, text: &str, lines: &LineIndex) -> Node {
     let written = || text.get(spanned.span()).unwrap_or_default().to_owned();
     let value = match spanned.get_ref() {
         DeValue::Boolean(boolean) => Value::Bool(*boolean),

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use text::LineIndex;
 
-use super::{Error, Lines, Members, Node, Origin, Value};
+use super::{Error, Members, Node, Origin, Value};
 
 const MAX_DEPTH: usize = 128;
 
@@ -23,7 +24,7 @@ struct Element {
 
 /// A mapping whose one member is the root element.
 pub(crate) fn parse(text: &str) -> Result<Node, Error> {
-    let (lines, mut reader) = (Lines::of(text), Reader::from_str(text));
+    let (lines, mut reader) = (LineIndex::of(text), Reader::from_str(text));
     reader.config_mut().expand_empty_elements = true;
     let (mut current, mut open) = (Element::default(), Vec::new());
     loop {

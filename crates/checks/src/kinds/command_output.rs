@@ -13,7 +13,7 @@ use system::process;
 use crate::arguments::{at_least_one, not_blank, timeout};
 use crate::definition::{Answer, Observe, confirms};
 use crate::near_hit::NearHit;
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::search::places;
 use crate::test_run::without_escapes;
 use crate::{
@@ -74,7 +74,9 @@ pub(crate) struct Evidence {
 enum Fault {
     #[error("the output is not UTF-8")]
     NotUtf8,
-    #[error("it exited with {code}, not {required}, so its output is no evidence")]
+    #[error(
+        "it exited with {code}, not {required}, so its output is no evidence; if that is expected, give --require-exit {code}"
+    )]
     Exit { code: i64, required: i64 },
 }
 
@@ -118,7 +120,7 @@ impl Definition for CommandOutput {
     }
 
     fn near_hit(&self, observation: &Observation, _: &Observer) -> Option<NearHit> {
-        Question::exact(&self.expected, self.word)
+        SearchPattern::exact(&self.expected, self.word)
             .near_hit_in_text(observation.matches.searched.as_deref()?, "the output")
     }
 

@@ -1,20 +1,13 @@
 //! `command-succeeds`
 
-use std::process::Stdio;
-
 use clap::Args;
 use record::ClaimType;
-use scanner::secrets::redact_echoes;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use system::process;
 
 use crate::arguments::timeout;
 use crate::definition::{Answer, Observe, confirms};
-use crate::test_run::Console;
-use crate::{
-    Definition, Error, Match, Matches, Miss, Observer, Operand, Properties, Reads, Target,
-};
+use crate::test_run::{Captured, capture};
+use crate::{Definition, Error, Matches, Miss, Observer, Operand, Properties, Reads, Target};
 
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -84,21 +77,15 @@ impl Observe for CommandSucceeds {
         matches: &mut Matches,
     ) -> Result<Answer, Error> {
         evidence.command.clone_from(&self.command);
-        let mut command = observer.command(&self.command)?;
-        command.stdin(Stdio::null());
-        let (mut console, mut digest) = (Console::default(), Sha256::new());
-        let ended = process::run(command, timeout(self.timeout)?, |stream, bytes| {
-            console.push(stream, bytes);
-            digest.update(bytes);
-            Ok(())
-        });
-        matches.digest = Some(<[u8; 32]>::from(digest.finalize()).into());
-        if !matches!(ended, Ok(0)) {
-            let (_, tail) = console.finish();
-            matches.nearest = tail.last().map(|line| Match::of(redact_echoes(line, &self.command)));
+        let command = observer.command(&self.command)?;
+        let Captured { exit_code, tail, .. } =
+            capture(command, &self.command, timeout(self.timeout)?, matches);
+        if matches!(exit_code, Ok(0)) {
+            matches.nearest = None;
+        } else {
             evidence.output_tail = Some(tail);
         }
-        let code = *evidence.returncode.insert(ended?);
+        let code = *evidence.returncode.insert(exit_code?);
         let detail = format!("it exited with {code}");
         match code {
             0 => {

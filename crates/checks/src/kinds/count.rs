@@ -12,7 +12,7 @@ use system::threads::in_pool;
 
 use crate::arguments::{not_blank, tidy};
 use crate::definition::{Answer, Observe, confirms};
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::near_hit::{NearHit, globs};
 use crate::search::Pattern;
 use crate::tree::{self, Coverage, LISTED, Selection, TreeFile};
@@ -83,7 +83,7 @@ enum Fault {
     EndsInSlash,
     #[error("{0} holds for every count or for none, so it shows nothing")]
     Vacuous(Comparison),
-    #[error("the glob is in no existing folder")]
+    #[error("the glob is in no existing folder; check the part before its first wildcard")]
     NoFolder,
     #[error("the glob names the folder {0}, which does not exist")]
     MissingFolder(String),
@@ -92,8 +92,8 @@ enum Fault {
 }
 
 impl Count {
-    fn question(&self) -> Option<Question<'_>> {
-        Some(Question { pattern: self.lines.as_deref()?, regex: self.regex, word: self.word })
+    fn question(&self) -> Option<SearchPattern<'_>> {
+        Some(SearchPattern { pattern: self.lines.as_deref()?, regex: self.regex, word: self.word })
     }
 
     fn selection(&self, observer: &Observer) -> Result<Selection, Error> {
@@ -228,7 +228,7 @@ impl Observe for Count {
         (evidence.pattern, evidence.regex, evidence.word) =
             (Some(wanted.clone()), Some(self.regex), self.word);
         evidence.ignore_case = self.ignore_case;
-        let pattern = Pattern::in_case(wanted, self.regex, self.word, self.ignore_case)?;
+        let pattern = Pattern::with_case_option(wanted, self.regex, self.word, self.ignore_case)?;
         let count = |file: &&TreeFile| file.count_lines(&pattern);
         let (mut searched, mut actual) = (0, 0);
         let results: Vec<Result<u64, _>> = in_pool(|| files.par_iter().map(count).collect());

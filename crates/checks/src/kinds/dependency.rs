@@ -24,6 +24,7 @@ pub struct Dependency {
     /// pyproject.toml, a requirements file, package.json, Cargo.toml, go.mod, pom.xml, or a lock file
     #[arg(value_name = "MANIFEST")]
     pub path: PathBuf,
+    /// The package's name
     pub name: String,
     /// Such as '>=4.2'. It must allow the same versions as the declared one. For a lock file, the version
     #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]

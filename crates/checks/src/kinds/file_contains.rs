@@ -12,7 +12,7 @@ use text::Syntax;
 use crate::arguments::at_least_one;
 use crate::definition::{Answer, Observe, confirms};
 use crate::near_hit::NearHit;
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::observer::Input;
 use crate::search::{FileEvidence, Hit, Hits, Pattern, search_file};
 use crate::tree::TreeFile;
@@ -24,6 +24,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileContains {
+    /// The file to search
     pub path: PathBuf,
     /// Exact text, which may span lines
     pub pattern: String,
@@ -59,8 +60,8 @@ pub(crate) struct Evidence {
 }
 
 impl FileContains {
-    fn question(&self) -> Question<'_> {
-        Question { pattern: &self.pattern, regex: self.regex, word: self.word }
+    fn question(&self) -> SearchPattern<'_> {
+        SearchPattern { pattern: &self.pattern, regex: self.regex, word: self.word }
     }
 }
 
@@ -125,7 +126,8 @@ impl Observe for FileContains {
 
     fn is_found_once_decoded(&self, observer: &Observer) -> bool {
         let search = || {
-            let pattern = Pattern::in_case(&self.pattern, self.regex, self.word, self.ignore_case)?;
+            let pattern =
+                Pattern::with_case_option(&self.pattern, self.regex, self.word, self.ignore_case)?;
             TreeFile::alone(observer.path(&self.path)?).first_hit(&pattern)
         };
         matches!(search(), Ok(Some(_)))
@@ -146,7 +148,8 @@ impl Observe for FileContains {
             matches: None,
         };
         let wanted = at_least_one("--max-matches", self.max_matches)?;
-        let pattern = Pattern::in_case(&self.pattern, self.regex, self.word, self.ignore_case)?;
+        let pattern =
+            Pattern::with_case_option(&self.pattern, self.regex, self.word, self.ignore_case)?;
         let syntax = Syntax::of(&self.path.to_string_lossy());
         let mut already = match observer.open(&self.path) {
             Ok(Input::File(file)) => pattern.search_in_parallel(syntax, &file, wanted),

@@ -1,7 +1,7 @@
 //! `file-exists`
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -19,6 +19,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileExists {
+    /// The file, folder or link
     pub path: PathBuf,
     /// What the path must be
     #[arg(long, value_enum, default_value_t)]
@@ -156,9 +157,7 @@ pub(crate) fn kind_of(path: &Path) -> io::Result<&'static str> {
         Ok(found) if found.is_file() => Ok(name(Kind::File)),
         Ok(found) if found.is_dir() => Ok(name(Kind::Directory)),
         Ok(_) => Ok("other"),
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok("missing")
-        }
+        Err(error) if system::sandbox::is_missing(&error) => Ok("missing"),
         Err(error) => Err(error),
     }
 }

@@ -14,7 +14,7 @@ use text::{Reader, Syntax};
 use crate::arguments::at_least_one;
 use crate::definition::{Answer, Observe, confirms};
 use crate::near_hit::NearHit;
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::search::{FileEvidence, Hit, Pattern, WHOLE_LINE, search_file};
 use crate::{
     Anchor, Check, Definition, Error, FileContains, Matches, Miss, Observation, Observer, Operand,
@@ -24,9 +24,11 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileLine {
+    /// The file to read
     pub path: PathBuf,
     /// Counted from 1, as by `grep -n`
     pub line: u64,
+    /// Exact text that the line holds
     #[arg(value_name = "TEXT")]
     pub expected: String,
     /// Match whole tokens only: 4.19 is not in 4.19.0
@@ -96,7 +98,7 @@ impl Definition for FileLine {
     }
 
     fn near_hit(&self, _: &Observation, observer: &Observer) -> Option<NearHit> {
-        Question::exact(&self.expected, self.word).near_hit_in_file(
+        SearchPattern::exact(&self.expected, self.word).near_hit_in_file(
             &self.path,
             |line| line == self.line,
             observer,

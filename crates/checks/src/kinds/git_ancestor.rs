@@ -13,7 +13,9 @@ use crate::{Definition, Error, Matches, Observer, Operand, Properties, Reads, Ta
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GitAncestor {
+    /// The commit, branch or tag to look for
     pub rev: String,
+    /// The one in whose history it must be
     #[arg(default_value = "HEAD")]
     pub of: String,
 }
@@ -74,7 +76,7 @@ impl Observe for GitAncestor {
         let rev = git.commit(not_blank("the revision", &self.rev)?)?;
         let of = git.commit(not_blank("the revision", &self.of)?)?;
         (evidence.rev_commit, evidence.of_commit) = (Some(rev.clone()), Some(of.clone()));
-        if git.asks(&["merge-base", "--is-ancestor", &rev, &of])? {
+        if git.succeeds(&["merge-base", "--is-ancestor", &rev, &of])? {
             matches.saw(format!("{rev} is in the history of {of}"));
             Ok(Answer::Found("it is that commit, or an ancestor of it".to_owned()))
         } else if is_shallow {

@@ -11,7 +11,7 @@ use web::{Fetcher, Redirects};
 use crate::arguments::{not_blank, timeout};
 use crate::definition::{Answer, Observe, confirms};
 use crate::near_hit::NearHit;
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::search::{confirm_absence, places};
 use crate::{
     Definition, Error, Matches, Observation, Observer, Operand, Properties, Reads, Target,
@@ -21,6 +21,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Http {
+    /// An http or https URL
     pub url: String,
     /// The status to expect [default: any 2xx]. Redirects are followed unless it is a 3xx
     #[arg(long, value_name = "N")]
@@ -78,7 +79,7 @@ impl Definition for Http {
     }
 
     fn near_hit(&self, observation: &Observation, _: &Observer) -> Option<NearHit> {
-        Question::exact(self.contains.as_deref()?, self.word)
+        SearchPattern::exact(self.contains.as_deref()?, self.word)
             .near_hit_in_text(observation.matches.searched.as_deref()?, "the body")
     }
 

@@ -15,6 +15,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sha256 {
+    /// The file to hash
     #[arg(value_name = "FILE")]
     pub path: PathBuf,
     /// 64 hexadecimal digits, in either case

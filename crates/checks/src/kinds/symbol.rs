@@ -230,7 +230,11 @@ impl Definition for Symbol {
             "is gone",
             "was removed",
         ]);
-        let denied = denial.map(|it| {
+        // "It raises an error if the item does not exist" denies something else.
+        let is_in_condition = |it: &&str| {
+            claim.has_before(&["if", "when", "whenever", "unless", "whether", "once"], it)
+        };
+        let denied = denial.filter(|it| !is_in_condition(it)).map(|it| {
             format!(
                 "the claim says \"{it}\", but the check finds {}; --absent claims an absence",
                 self.name

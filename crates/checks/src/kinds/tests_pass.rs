@@ -2,22 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::time::SystemTime;
 
 use clap::Args;
+use diagnostics::wording::quoted;
 use record::ClaimType;
 use record::typed::{is_default, present};
+use scanner::secrets::redact_echoes;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use system::process;
 
 use crate::arguments::{tidy, timeout};
 use crate::definition::{Answer, Observe, confirms};
-use crate::test_run::{Console, Counts, is_runner, junit};
-use crate::{
-    Definition, Error, Match, Matches, Miss, Observer, Operand, Properties, Reads, Target,
-};
+use crate::test_run::{Captured, Counts, capture, is_runner, junit};
+use crate::{Definition, Error, Matches, Miss, Observer, Operand, Properties, Reads, Target};
 
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,6 +66,8 @@ enum Fault {
     NoReport(PathBuf),
     #[error("the output has no summary of a known runner; give --junit FILE")]
     NoSummary,
+    #[error("the command exited with {}, and its output has no summary of a known runner: {}; mend that, or give --junit FILE", .0, quoted(.1))]
+    FailedEarly(i64, String),
 }
 
 impl Definition for TestsPass {
@@ -115,8 +114,7 @@ impl Observe for TestsPass {
         let report = self.junit.as_deref().map(|report| observer.path(report)).transpose()?;
         let report_before = report.as_deref().and_then(stamp);
         let mut command = observer.command(&self.command)?;
-        // With no terminal to read, runners do not enter watch mode or a debugger.
-        command.stdin(Stdio::null());
+
         // Only with -v do Go and prove tell a skipped test from one that passed.
         let program = Path::new(command.get_program()).file_stem().unwrap_or_default().to_owned();
         if program == "go" {
@@ -126,18 +124,11 @@ impl Observe for TestsPass {
         }
         let (folder, start) =
             (command.get_current_dir().unwrap_or(Path::new(".")).to_owned(), SystemTime::now());
-        let (mut console, mut digest) = (Console::default(), Sha256::new());
-        let ended = process::run(command, timeout(self.timeout)?, |stream, bytes| {
-            console.push(stream, bytes);
-            digest.update(bytes);
-            Ok(())
-        });
-        let (mut run, tail) = console.finish();
-        matches.digest = Some(<[u8; 32]>::from(digest.finalize()).into());
-        matches.nearest = tail.last().map(Match::of);
+        let Captured { exit_code, mut run, tail } =
+            capture(command, &self.command, timeout(self.timeout)?, matches);
         (evidence.output_tail, evidence.unloaded) = (Some(tail), run.unloaded.take());
 
-        let code = ended?;
+        let code = exit_code?;
         evidence.returncode = Some(code);
         if let Some(report) = &self.junit {
             evidence.junit = Some(tidy(report));
@@ -150,11 +141,17 @@ impl Observe for TestsPass {
         } else if run.runners.contains("gradle") || program == "gradle" || program == "gradlew" {
             run.add("gradle", junit::of_gradle(&folder, start)?);
         }
+        if run.runners.is_empty() {
+            let cause = run.cause().map(|line| redact_echoes(line, &self.command).to_string());
+            let cause = cause
+                .or_else(|| Some(matches.nearest.as_ref()?.span.clone()))
+                .filter(|_| code != 0);
+            return Err(Error::own(
+                cause.map_or(Fault::NoSummary, |line| Fault::FailedEarly(code, line)),
+            ));
+        }
         if is_runner(&self.command) {
             run.trust_exit_code();
-        }
-        if run.runners.is_empty() {
-            return Err(Error::own(Fault::NoSummary));
         }
 
         let (Counts { passed, failed, skipped }, fault) = (run.counts, run.fault(code));

@@ -1,7 +1,7 @@
 //! `tree-contains`
 
 use std::ops::ControlFlow;
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use diagnostics::wording::{counted, quoted};
@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use record::ClaimType;
 use record::typed::is_default;
 use serde::{Deserialize, Serialize};
+use system::sandbox::slashed;
 use system::threads::in_pool;
 
 use crate::arguments::{at_least_one, tidy};
 use crate::definition::{Answer, Observe, confirms};
-use crate::near_hit::patterns::Question;
+use crate::near_hit::patterns::SearchPattern;
 use crate::near_hit::{NearHit, globs, untracked};
 use crate::search::{Hit, Hits, Pattern};
 use crate::tree::{self, Coverage, Selection, TreeFile};
@@ -25,6 +26,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TreeContains {
+    /// The folder to search, with all below it
     pub path: PathBuf,
     /// Exact text, which may span lines
     pub pattern: String,
@@ -87,12 +89,12 @@ struct HitInFile {
 }
 
 impl TreeContains {
-    fn question(&self) -> Question<'_> {
-        Question { pattern: &self.pattern, regex: self.regex, word: self.word }
+    fn question(&self) -> SearchPattern<'_> {
+        SearchPattern { pattern: &self.pattern, regex: self.regex, word: self.word }
     }
 
     fn pattern(&self) -> Result<Pattern, Error> {
-        Pattern::in_case(&self.pattern, self.regex, self.word, self.ignore_case)
+        Pattern::with_case_option(&self.pattern, self.regex, self.word, self.ignore_case)
     }
 
     fn selection(&self, observer: &Observer) -> Result<Selection, Error> {
@@ -250,24 +252,15 @@ impl Observe for TreeContains {
             .zip(paths)
             .map(|(hit, path)| HitInFile { path, hit })
             .collect();
-        let to_match =
-            |found: &HitInFile| found.hit.to_match(Some(found.path.replace(MAIN_SEPARATOR, "/")));
+        let to_match = |found: &HitInFile| found.hit.to_match(Some(slashed(found.path.as_ref())));
         matches.found = hits.iter().map(to_match).collect();
         (evidence.matches, evidence.files_matched) = (Some(hits), Some(matching.len()));
         Ok(match matching.len() as u64 {
-            0 => Answer::NotFound(format!("no match; {}", scope.map_err(with_remedy)?)),
+            0 => Answer::NotFound(format!("no match; {}", scope?)),
             files => {
                 let scope = scope.unwrap_or_else(|gap| gap.to_string());
                 Answer::Found(format!("found in {}; {scope}{caveat}", counted(files, "file")))
             }
         })
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0}; --glob '!PATH' leaves a path out")]
-struct Unsearched(#[source] Error);
-
-fn with_remedy(error: Error) -> Error {
-    if let Error::Unsearched { .. } = error { Error::own(Unsearched(error)) } else { error }
 }

@@ -97,7 +97,10 @@ impl Uses {
     }
 
     /// The mentions that are uses, and those that may be.
-    fn sort<'f>(name: &Name, files: &'f SourceFiles) -> (Vec<Occurrence<'f>>, Vec<Occurrence<'f>>) {
+    fn classify<'f>(
+        name: &Name,
+        files: &'f SourceFiles,
+    ) -> (Vec<Occurrence<'f>>, Vec<Occurrence<'f>>) {
         // `cart.add()` does not say what `cart` is, so where `Cart.add` is defined any `add` is taken for it.
         let is_by_name = name.qualifiers.is_empty()
             || files.occurrences().any(|it| it.definition_of(name).is_some());
@@ -283,17 +286,14 @@ impl Observe for Uses {
         let allowed: Vec<_> =
             self.only_in.iter().map(|place| Allowed::parse(place)).collect::<Result<_, _>>()?;
         let files = self.files().search(&name, observer, &mut evidence.coverage, matches)?;
-        let (mut uses, possible) = Self::sort(&name, &files);
+        let (mut uses, possible) = Self::classify(&name, &files);
         uses.sort_by_key(is_import);
         let shown = listed(&uses);
         (evidence.use_count, evidence.uses) = (Some(uses.len()), Some(shown.clone()));
+        let near_errors =
+            Vec::from_iter(files.occurrences().filter(|it| it.mention.near_error.is_some()));
         let Some(first) = shown.first() else {
-            let hidden = || {
-                files
-                    .occurrences()
-                    .filter(|it| it.mention.near_error.is_some())
-                    .find_map(Occurrence::doubt)
-            };
+            let hidden = || near_errors.iter().find_map(|it| it.doubt());
             return match possible.first().map(|it| self.doubt(&name, *it)).or_else(hidden) {
                 Some(doubt) => Err(doubt),
                 None => {
@@ -323,6 +323,13 @@ impl Observe for Uses {
         }
         if let Some(unsure) = self.elsewhere(&[uses, possible].concat(), &allowed).first() {
             return Err(self.doubt(&name, *unsure));
+        }
+        let is_outside = |it: &Occurrence<'_>| {
+            !is_import(it) && !allowed.iter().any(|place| place.has(*it, &self.path))
+        };
+        if let Some(doubt) = near_errors.into_iter().filter(is_outside).find_map(Occurrence::doubt)
+        {
+            return Err(doubt);
         }
         matches.found = found;
         Ok(Answer::Found(format!("{all}, and none elsewhere; {}", files.searched?)))

@@ -23,6 +23,7 @@ const SHOWN: usize = 2000;
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Value {
+    /// A file of JSON, TOML, YAML, INI, .env, .properties or XML
     #[arg(value_name = "FILE")]
     pub path: PathBuf,
     /// A JSON Pointer, such as /jobs/0/name
@@ -51,7 +52,7 @@ pub(crate) struct Evidence {
 
 #[derive(Debug, thiserror::Error)]
 enum Fault {
-    #[error("a pointer is like /a/0/b, with ~1 for / and ~0 for ~ in a key")]
+    #[error("the pointer is malformed: write it as /a/0/b, with ~1 for / and ~0 for ~ in a key")]
     Pointer,
     #[error("--contains needs a list, and line {line} has a {kind}")]
     NoList { line: u64, kind: &'static str },

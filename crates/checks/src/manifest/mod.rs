@@ -32,9 +32,11 @@ static FORMATS: [&Format; 12] = [
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    #[error("its name is not that of a known manifest or lock file; value reads any data file")]
+    #[error(
+        "it is not a known manifest or lock file, such as package.json; for other data files, use `value`"
+    )]
     UnknownFormat,
-    #[error("it has no {0}, so it is not what its name says")]
+    #[error("it has no {0}, so it is not a valid manifest or lock file")]
     Lacks(&'static str),
     #[error("line {0} is not a requirement")]
     Line(u64),

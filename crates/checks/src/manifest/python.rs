@@ -204,7 +204,9 @@ fn read_requirements(file: File<'_>, manifest: &mut Manifest) -> Result<Vec<Path
                 || spec.starts_with('.')
                 || (spec.contains('/') && !spec.contains(' '));
             match requirement(spec, "requirements", number) {
-                Ok(dependency) if !spec.ends_with(".whl") => manifest.dependencies.push(dependency),
+                Ok(dependency) if !spec.ends_with(".whl") || spec.contains('@') => {
+                    manifest.dependencies.push(dependency)
+                }
                 Err(fault) if !is_location => return Err(fault.into()),
                 _ => {
                     manifest.gap =

@@ -2,7 +2,13 @@
 
 use nodejs_semver::Range;
 use pep440_rs::{Version, VersionSpecifiers, release_specifiers_to_ranges};
+use regex::Regex;
+use text::static_regex;
 use version_ranges::Ranges;
+
+static_regex! {
+    static UPPER_BOUND: Regex = Regex::new(r"(<[0-9.]+)-0( |\||$)");
+}
 
 /// As npm reads them, where `1.2.3` is that version alone.
 pub(super) fn same_in_npm(a: &str, b: &str) -> Option<bool> {
@@ -17,7 +23,8 @@ pub(super) fn same_in_npm(a: &str, b: &str) -> Option<bool> {
         text.split([' ', '|']).all(is_version).then(|| Range::parse(text).ok())?
     };
     // `^1.2.0` ends before 2.0.0-0, and `<2` before 2.0.0. Neither lets in a pre-release.
-    let spelt = |text| Some(range(text)?.to_string().replace(".0-0", ".0"));
+    let spelt =
+        |text| Some(UPPER_BOUND.replace_all(&range(text)?.to_string(), "$1$2").into_owned());
     Some(spelt(a)? == spelt(b)?)
 }
 
@@ -75,6 +82,8 @@ mod tests {
             (npm, "1.x", "^1.0.0", Some(true)),
             (npm, ">= 1.3.0", ">=1.3.0", Some(true)),
             (npm, "", "*", Some(true)),
+            (npm, "^7.0.0-0", "^7.0.0", Some(false)),
+            (npm, "^0.0.3", ">=0.0.3 <0.0.4", Some(true)),
             (npm, "^1.3.0", "1.3.0", Some(false)),
             (npm, "^1.3.0", "~1.3.0", Some(false)),
             (npm, "^1.3.0", "^1.3.0 or so", None),

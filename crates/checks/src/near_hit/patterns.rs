@@ -23,13 +23,13 @@ static_regex! {
 
 /// What a check searches for.
 #[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
+pub(crate) struct SearchPattern<'a> {
     pub(crate) pattern: &'a str,
     pub(crate) regex: bool,
     pub(crate) word: bool,
 }
 
-impl<'a> Question<'a> {
+impl<'a> SearchPattern<'a> {
     pub(crate) fn exact(text: &'a str, word: bool) -> Self {
         Self { pattern: text, regex: false, word }
     }
@@ -164,7 +164,9 @@ mod tests {
         "import hmac\nrun(eval(x), a[0])\nDEBUG = True\nmode='fast'\nbusDriver\ncurl it\n";
 
     fn reading(pattern: &str, regex: bool) -> Option<String> {
-        Question { pattern, regex, word: false }.near_hit_in_text(TEXT, "a.py").map(|it| it.reading)
+        SearchPattern { pattern, regex, word: false }
+            .near_hit_in_text(TEXT, "a.py")
+            .map(|it| it.reading)
     }
 
     #[test]

@@ -20,7 +20,7 @@ const BINDING_PREFIXES: &str = "anti counter de dis ex half mis near never nicht
 
 /// Widens the range of a match's glyphs over any dashes that the quotation begins or ends with, and
 /// returns it if both its edges are allowed.
-pub(super) fn settle(
+pub(super) fn widen_and_check(
     text: &str,
     syntax: Syntax,
     glyphs: Range<usize>,
@@ -30,21 +30,46 @@ pub(super) fn settle(
     let trailing = Shape::of(&fragment.text[fragment.glyphs.last()?.range.end..]);
     let Range { mut start, mut end } = glyphs;
     if leading.dashes > 0 {
-        let gap_start = text[..start].trim_end_matches(gap::holds).len();
+        let gap_start = text[..start].trim_end_matches(gap::is_gap).len();
         let theirs = &text[gap_start..start];
         if begins_number(&text[start..]) && Shape::of(theirs).space_after != leading.space_after {
+            return None;
+        }
+        let ours = &fragment.text[..fragment.glyphs.first()?.range.start];
+        if !has_same_hyphens(ours.chars().rev(), theirs.chars().rev()) {
             return None;
         }
         let mut dashes = theirs.rmatch_indices(is_dash).take(leading.dashes);
         start = gap_start + dashes.by_ref().last()?.0;
     }
     if trailing.dashes > 0 {
-        let theirs = text[end..].split(|c| !gap::holds(c)).next()?;
+        let theirs = text[end..].split(|c| !gap::is_gap(c)).next()?;
+        if !has_same_hyphens(
+            fragment.text[fragment.glyphs.last()?.range.end..].chars(),
+            theirs.chars(),
+        ) {
+            return None;
+        }
         let (at, dash) = theirs.match_indices(is_dash).take(trailing.dashes).last()?;
         end += at + dash.len();
     }
     let is_edge = |at: usize| !splits(text, at) || syntax.is_at_separator(&text[..at], &text[at..]);
     (is_edge(start) && is_edge(end) && !cuts_off_magnitude(text, end)).then_some(start..end)
+}
+
+/// Whether as many hyphens touch the word in the source as in the quotation: `--force` is not
+/// `-force`, nor `- force`. Each gap is read from the word outwards. A long dash may be typed either way.
+fn has_same_hyphens(
+    ours: impl Iterator<Item = char>,
+    theirs: impl Iterator<Item = char> + Clone,
+) -> bool {
+    fn touching(gap: impl Iterator<Item = char>) -> usize {
+        gap.filter(|&c| !is_ignorable(c)).take_while(|&c| is_hyphen(c)).count()
+    }
+    let quoted = touching(ours);
+    quoted == 0
+        || quoted == touching(theirs.clone())
+        || theirs.filter(|&c| is_dash(c)).any(|c| !is_hyphen(c))
 }
 
 /// Whether `at` is between a number and a word that multiplies it, as in `$5 million` and `five hundred`.
@@ -104,7 +129,7 @@ fn splits(text: &str, at: usize) -> bool {
 /// not turn round: in `l’âge`, `31-летний` and `EU-Kommission`, but not in `n’est` or `Anti-EU`.
 fn may_begin(left: &str, joint: char, right: &str) -> bool {
     let first = left[left.trim_end_matches(is_word).len()..].to_lowercase();
-    let is_among = |words: &str| words.split(' ').any(|word| word == first);
+    let is_among = |words: &str| text::is_among(words, &first);
     if is_apostrophe(joint) {
         return is_among(ELIDED_ARTICLES);
     }
@@ -143,8 +168,8 @@ pub(super) fn as_read(mut text: &str) -> String {
     }
     let mut read = String::new();
     while !text.is_empty() {
-        let (glyphs, rest) = text.split_at(text.find(gap::holds).unwrap_or(text.len()));
-        let (gap, rest) = rest.split_at(rest.find(|c| !gap::holds(c)).unwrap_or(rest.len()));
+        let (glyphs, rest) = text.split_at(text.find(gap::is_gap).unwrap_or(text.len()));
+        let (gap, rest) = rest.split_at(rest.find(|c| !gap::is_gap(c)).unwrap_or(rest.len()));
         read.push_str(glyphs);
         let broken = gap::breaks_word(gap);
         read.extend(gap.chars().filter(|&c| !(is_ignorable(c) || (broken && c.is_whitespace()))));

@@ -7,7 +7,7 @@ use text::token::{is_dash, is_hyphen};
 pub(super) const SOFT_HYPHEN: char = '\u{ad}';
 
 /// Whether `c` belongs to a gap.
-pub(super) fn holds(c: char) -> bool {
+pub(super) fn is_gap(c: char) -> bool {
     !c.is_ascii_alphanumeric()
         && (c.is_whitespace() || c == MAYBE_SPACE || is_dash(c) || is_ignorable(c))
 }

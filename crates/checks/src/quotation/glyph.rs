@@ -60,7 +60,7 @@ pub(super) fn glyphs(text: &str, mut from: usize) -> impl Iterator<Item = Glyph>
     let mut pending = Vec::new();
     std::iter::from_fn(move || {
         while pending.is_empty() {
-            let (offset, first) = text[from..].char_indices().find(|&(_, c)| !gap::holds(c))?;
+            let (offset, first) = text[from..].char_indices().find(|&(_, c)| !gap::is_gap(c))?;
             let (start, rest) = (from + offset, &text[from + offset + first.len_utf8()..]);
             // TeX types a double quotation mark as two single ones.
             let twin = usize::from(matches!(first, '\'' | '`') && rest.starts_with(first));
@@ -73,9 +73,9 @@ pub(super) fn glyphs(text: &str, mut from: usize) -> impl Iterator<Item = Glyph>
             match first {
                 _ if cluster.len() == 1 => return Some(glyph(first)),
                 _ if is_compatibility_form(first) => {
-                    pending.extend(cluster.nfkd().filter(|&c| !gap::holds(c)).map(glyph))
+                    pending.extend(cluster.nfkd().filter(|&c| !gap::is_gap(c)).map(glyph))
                 }
-                _ => pending.extend(cluster.nfd().filter(|&c| !gap::holds(c)).map(glyph)),
+                _ => pending.extend(cluster.nfd().filter(|&c| !gap::is_gap(c)).map(glyph)),
             }
             pending.reverse();
         }

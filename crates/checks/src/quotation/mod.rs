@@ -10,6 +10,22 @@ mod elision;
 mod gap;
 mod glyph;
 mod nearest;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+pub(crate) use self::elision::Refusal;
+use self::glyph::Glyph;
+pub(crate) use self::glyph::{Folding, Skeleton};
+pub(crate) use self::nearest::nearest;
+
+/// How often one fragment of an elided quotation may occur.
+pub(crate) const MAX_PLACES: usize = 100_000;
+
 /// Whether `text` says `quotation`, as `quote` would judge. Bare punctuation must be there exactly.
 pub fn has_quotation(text: &str, quotation: &str) -> bool {
     Quotation::new(quotation).map_or_else(
@@ -27,22 +43,6 @@ pub fn same_words(a: &str, b: &str) -> bool {
     };
     a == b || (holds(a, b) && holds(b, a))
 }
-
-#[cfg(test)]
-mod tests;
-
-use std::collections::BTreeSet;
-use std::ops::Range;
-
-use memchr::memmem::Finder;
-
-pub(crate) use self::elision::Refusal;
-use self::glyph::Glyph;
-pub(crate) use self::glyph::{Folding, Skeleton};
-pub(crate) use self::nearest::nearest;
-
-/// How often one fragment of an elided quotation may occur.
-pub(crate) const MAX_PLACES: usize = 100_000;
 
 /// A quotation that has something to find.
 pub(crate) struct Quotation<'a> {
@@ -167,7 +167,7 @@ impl<'a> Fragment<'a> {
         });
         candidates.filter_map(move |keys| {
             let (glyphs, foldings) = align::at(text, skeleton.start_of(keys)?, self)?;
-            let range = edge::settle(text, skeleton.syntax, glyphs, self)
+            let range = edge::widen_and_check(text, skeleton.syntax, glyphs, self)
                 .filter(|range| allows(range.clone()))?;
             Some(Occurrence { parts: vec![range], foldings })
         })

@@ -73,6 +73,10 @@ fn meaning_is_not() {
 fn a_match_stays_out_of_words_and_numbers() {
     for (source, quote) in [
         ("is unsafe", "safe"),
+        ("use -force here", "--force here"),
+        ("use --force here", "-force here"),
+        ("- force it", "--force"),
+        ("then i- stop", "i--"),
         ("is un\u{ad}safe", "safe"),
         ("is un-\n safe", "safe"),
         ("is non-toxic", "toxic"),
@@ -308,5 +312,18 @@ proptest! {
         for quote in [format!("was {changed} then"), format!("{changed} then"), format!("was {changed}")] {
             prop_assert!(find(&source, &quote).is_none(), "{} in {}", quote, source);
         }
+    }
+}
+
+#[test]
+fn a_quotation_may_begin_or_end_with_the_dashes_that_are_there() {
+    for (source, quote) in [
+        ("use --force here", "--force"),
+        ("- force it", "- force"),
+        ("then i-- stop", "i--"),
+        ("he said — no", "said--"),
+        ("to −5 then", "-5"),
+    ] {
+        assert!(find(source, quote).is_some(), "{quote:?} in {source:?}");
     }
 }

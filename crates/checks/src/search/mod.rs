@@ -10,6 +10,7 @@ mod regex;
 
 use std::fs::File;
 use std::ops::ControlFlow;
+use std::string::FromUtf8Error;
 
 use text::{Encoding, Syntax};
 
@@ -33,7 +34,7 @@ impl Pattern {
     }
 
     /// The same, perhaps without regard to case.
-    pub(crate) fn in_case(
+    pub(crate) fn with_case_option(
         pattern: &str,
         regex: bool,
         word: bool,
@@ -80,19 +81,12 @@ impl Pattern {
         }
     }
 
-    /// Whether it is certain that [`Self::search`] would find nothing in a file of these bytes. This is
-    /// several times quicker, and is tried only where reading the bytes would leave them as they are.
-    pub(crate) fn is_absent_from(&self, bytes: &[u8]) -> bool {
-        let is_as_read = text::is_plain(bytes)
-            && !bytes.starts_with("\u{feff}".as_bytes())
-            && memchr::memchr(b'\r', bytes).is_none();
-        is_as_read
-            && match self {
-                Self::Literal(literal) => literal.finder().find(bytes).is_none(),
-                Self::Regex(regex) => {
-                    str::from_utf8(bytes).is_ok_and(|it| regex.is_absent_from(it))
-                }
-            }
+    /// Whether it is certain that [`Self::search`] would find nothing in `text`. This is several times quicker.
+    pub(crate) fn is_absent_from(&self, text: &str) -> bool {
+        match self {
+            Self::Literal(literal) => literal.finder().find(text.as_bytes()).is_none(),
+            Self::Regex(regex) => regex.is_absent_from(text),
+        }
     }
 
     /// The first hit on a line that `is_wanted`. What cannot be searched has none.
@@ -121,6 +115,14 @@ impl Pattern {
             Self::Regex(_) => None,
         }
     }
+}
+
+/// `bytes` as text, if reading them from a file would leave them as they are.
+pub(crate) fn as_plain_text(bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    if bytes.starts_with("\u{feff}".as_bytes()) || memchr::memchr2(0, b'\r', &bytes).is_some() {
+        return Err(bytes);
+    }
+    String::from_utf8(bytes).map_err(FromUtf8Error::into_bytes)
 }
 
 /// A miss in text whose encoding is a guess shows nothing about characters beyond ASCII. Nor does it
@@ -181,7 +183,7 @@ mod tests {
         ) {
             let bytes = [start.as_bytes(), stray.as_slice(), "\n# padding".repeat(60).as_bytes()].concat();
             let Ok(pattern) = Pattern::new(&needle, regex, false) else { return Ok(()) };
-            if pattern.is_absent_from(&bytes) {
+            if as_plain_text(bytes.clone()).is_ok_and(|text| pattern.is_absent_from(&text)) {
                 let (text, encoding) = text::decode(&bytes, None).unwrap();
                 prop_assert!(!encoding.is_guess && hits(&pattern, &text, 4096).is_empty());
             }

@@ -29,7 +29,7 @@ static_regex! {
     ));
 
     /// What Docker Compose, BuildKit, concurrently, pnpm, Turborepo and CI logs put before a line.
-    static PREFIX: Regex = Regex::new(&runners::narrowed(concat!(
+    static PREFIX: Regex = Regex::new(&runners::with_ascii_classes(concat!(
         r"^(?:\d{4}-\d\d-\d\d[T ][\d:.,]+Z? |\[[\d:.T Z-]{8,}\] )?",
         r"(?:(?<name>[a-zA-Z][\w.-]* +\||\[[^\]]{1,60}\]|[@\w./-]+[: ]test[\w:-]*:) |(?<step>#\d+) \d+\.\d+ )?"
     )));

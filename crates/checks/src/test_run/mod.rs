@@ -1,5 +1,6 @@
 //! What a run of tests reported, on its console or in a JUnit file.
 
+mod capture;
 mod console;
 mod counts;
 mod go;
@@ -13,6 +14,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+pub(crate) use self::capture::{Captured, capture};
 pub(crate) use self::console::Console;
 pub use self::console::without_escapes;
 pub use self::counts::Counts;
@@ -92,10 +94,14 @@ impl Run {
         (self.sign, self.empty_suite) = (None, None);
     }
 
+    /// The first line that shows what went wrong, where no count does.
+    pub(crate) fn cause(&self) -> Option<&String> {
+        self.trouble.as_ref().or(self.unfinished.as_ref()).or(self.sign.as_ref())
+    }
+
     /// Why it is no pass, if it is none. `code` is the command's exit code.
     pub(crate) fn fault(&self, code: i64) -> Option<String> {
-        let wrong = self.trouble.as_ref().or(self.unfinished.as_ref()).or(self.sign.as_ref());
-        match (wrong, &self.empty_suite) {
+        match (self.cause(), &self.empty_suite) {
             _ if self.counts.failed > 0 => Some("tests failed".to_owned()),
             (Some(line), _) => Some(format!("the run went wrong ({line})")),
             _ if self.counts.passed == 0 => Some("no test ran".to_owned()),

@@ -152,10 +152,10 @@ const LINES: &[(&str, Meaning, &str)] = &[
 ];
 
 static_regex! {
-    static ANY_LINE: RegexSet = RegexSet::new(LINES.iter().map(|line| narrowed(line.2)));
+    static ANY_LINE: RegexSet = RegexSet::new(LINES.iter().map(|line| with_ascii_classes(line.2)));
 
     /// The summaries of a failure that are distinct enough to be known behind any prefix.
-    static FAILURE: Regex = Regex::new(&narrowed(concat!(
+    static FAILURE: Regex = Regex::new(&with_ascii_classes(concat!(
         r"FAILED \((?:failures|errors)=\d|test result: FAILED\. |--- FAIL: \w|[#ℹ] fail [1-9]\d*$|Result: FAIL$",
         r"|[1-9]\d* failed(?:, \d+ \w+)* in [\d.]+s|Tests:? +[1-9]\d* failed|\d (?:examples?|tests?|assertions), [1-9]\d* failures?",
     )));
@@ -165,7 +165,7 @@ static_regex! {
 static EACH_LINE: [OnceLock<Option<Regex>>; LINES.len()] = [const { OnceLock::new() }; LINES.len()];
 
 /// With classes that compile ten times as fast as Unicode's. A word may still have any letter.
-pub(super) fn narrowed(pattern: &str) -> String {
+pub(super) fn with_ascii_classes(pattern: &str) -> String {
     const CLASSES: [(&str, &str); 5] = [
         (r"\d", "[0-9]"),
         (r"\w", r"[[:word:][:^ascii:]]"),
@@ -187,7 +187,8 @@ pub(super) fn ends_in_failure(line: &str) -> bool {
 /// The runner, the meaning and the text of each row that `line` matches.
 pub(super) fn meanings(line: &str) -> impl Iterator<Item = (&'static str, Meaning, &str)> {
     ANY_LINE.matches(line).into_iter().map(move |index| {
-        let own = EACH_LINE[index].get_or_init(|| Regex::new(&narrowed(LINES[index].2)).ok());
+        let own =
+            EACH_LINE[index].get_or_init(|| Regex::new(&with_ascii_classes(LINES[index].2)).ok());
         let text = own.as_ref().and_then(|own| own.captures(line)?.get(1));
         (LINES[index].0, LINES[index].1, text.map_or("", |text| text.as_str()))
     })

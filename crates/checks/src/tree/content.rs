@@ -13,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use crate::Error;
+use crate::search::as_plain_text;
 
 /// A file's kind is told from this much of it. Text that is longer is streamed.
 const HEAD: usize = 128 << 10;
@@ -65,11 +66,29 @@ pub(super) struct Content {
 
 #[derive(Clone)]
 pub(super) struct Part {
-    /// `None` for the file itself, if that is long.
-    pub(super) bytes: Option<Vec<u8>>,
+    pub(super) body: Body,
     pub(super) syntax: Syntax,
     /// It repeats an earlier part in another spelling, so a line that is in both is one line.
     pub(super) is_respelt: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Body {
+    /// It needs no decoding, which is worked out once for all the searches.
+    Plain(String),
+    Encoded(Vec<u8>),
+    /// The file itself, which is too long to keep.
+    Streamed,
+}
+
+impl Body {
+    pub(super) fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Plain(text) => Some(text.as_bytes()),
+            Self::Encoded(bytes) => Some(bytes),
+            Self::Streamed => None,
+        }
+    }
 }
 
 enum Kind {
@@ -105,13 +124,13 @@ impl Content {
     }
 
     fn streamed(name: &str, unread: Option<Unread>) -> Self {
-        let part = Part { bytes: None, syntax: Syntax::of(name), is_respelt: false };
+        let part = Part { body: Body::Streamed, syntax: Syntax::of(name), is_respelt: false };
         Self { parts: vec![part], unread: unread.map(Arc::new) }
     }
 
     /// In memory, in bytes.
     pub(super) fn size(&self) -> usize {
-        self.parts.iter().flat_map(|part| &part.bytes).map(Vec::capacity).sum()
+        self.parts.iter().filter_map(|part| part.body.bytes()).map(<[u8]>::len).sum()
     }
 
     /// Whether its parts are all of its text, and there is any.
@@ -124,12 +143,12 @@ impl Content {
     }
 }
 
-/// Each text in a file that is no document, as far as it can be read.
+/// The texts that a search of a tree reads in a file. What cannot be read is left out.
 pub(crate) fn texts_within(path: &Path) -> Vec<String> {
     let parts = Content::of_file(path).unwrap_or_default().parts.into_iter();
     let whole = || document::read_bytes(File::open(path).ok()?).ok();
     parts
-        .filter_map(|part| part.bytes.or_else(whole))
+        .filter_map(|part| part.body.bytes().map(<[u8]>::to_vec).or_else(whole))
         .map(|bytes| String::from_utf8_lossy(&bytes).replace('\0', " "))
         .collect()
 }
@@ -270,6 +289,7 @@ impl Unpacker {
 
     fn push(&mut self, mut bytes: Vec<u8>, name: &str, is_respelt: bool) {
         bytes.shrink_to_fit();
-        self.parts.push(Part { bytes: Some(bytes), syntax: Syntax::of(name), is_respelt });
+        let body = as_plain_text(bytes).map_or_else(Body::Encoded, Body::Plain);
+        self.parts.push(Part { body, syntax: Syntax::of(name), is_respelt });
     }
 }

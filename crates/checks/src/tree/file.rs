@@ -11,15 +11,15 @@ use std::sync::{Arc, OnceLock};
 use text::{Charsets, Encoding, Reader};
 use walkdir::DirEntry;
 
-use super::content::{Content, Part};
+use super::content::{Body, Content, Part};
 use crate::Error;
 use crate::search::{Hit, Pattern, confirm_absence};
 
 /// How many more bytes of files may be kept in memory, for the checks that are still to come.
 #[derive(Clone, Default)]
-pub(crate) struct Allowance(Arc<AtomicUsize>);
+pub(crate) struct MemoryBudget(Arc<AtomicUsize>);
 
-impl Allowance {
+impl MemoryBudget {
     pub(crate) fn of(bytes: usize) -> Self {
         Self(Arc::new(bytes.into()))
     }
@@ -37,13 +37,13 @@ pub(crate) struct TreeFile {
     depth: usize,
     is_regular: bool,
     kept: OnceLock<Content>,
-    allowance: Allowance,
+    budget: MemoryBudget,
 }
 
 impl TreeFile {
-    pub(super) fn new(entry: DirEntry, allowance: Allowance) -> Self {
+    pub(super) fn new(entry: DirEntry, budget: MemoryBudget) -> Self {
         let (depth, is_regular) = (entry.depth(), entry.file_type().is_file());
-        Self { path: entry.into_path(), depth, is_regular, kept: OnceLock::new(), allowance }
+        Self { path: entry.into_path(), depth, is_regular, kept: OnceLock::new(), budget }
     }
 
     /// A regular file that is searched by itself.
@@ -53,7 +53,7 @@ impl TreeFile {
             depth: 0,
             is_regular: true,
             kept: OnceLock::new(),
-            allowance: Allowance::default(),
+            budget: MemoryBudget::default(),
         }
     }
 
@@ -134,7 +134,7 @@ impl TreeFile {
             return Ok(Cow::Borrowed(kept));
         }
         let content = Content::of_file(&self.path)?;
-        Ok(if self.allowance.take(content.size()) {
+        Ok(if self.budget.take(content.size()) {
             Cow::Borrowed(self.kept.get_or_init(|| content))
         } else {
             Cow::Owned(content)
@@ -147,7 +147,7 @@ impl TreeFile {
         pattern: &Pattern,
         found: &mut dyn FnMut(Hit) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        if part.bytes.as_ref().is_some_and(|bytes| pattern.is_absent_from(bytes)) {
+        if matches!(&part.body, Body::Plain(text) if pattern.is_absent_from(text)) {
             return Ok(());
         }
         let (mut lines, mut flow) = (Vec::new(), ControlFlow::Continue(()));
@@ -177,8 +177,8 @@ impl TreeFile {
         found: &mut dyn FnMut(Hit) -> ControlFlow<()>,
     ) -> Result<Encoding, Error> {
         let open = || -> Result<Box<dyn Read + '_>, text::Error> {
-            Ok(match &part.bytes {
-                Some(bytes) => Box::new(&bytes[..]),
+            Ok(match part.body.bytes() {
+                Some(bytes) => Box::new(bytes),
                 None => Box::new(File::open(&self.path)?),
             })
         };

@@ -15,12 +15,12 @@ use std::rc::Rc;
 
 use rayon::prelude::*;
 use system::git::Git;
-use system::sandbox::Sandbox;
+use system::sandbox::{Sandbox, slashed};
 use system::threads::in_pool;
 
 pub(crate) use self::content::{is_lfs_pointer, texts_within};
 pub(crate) use self::coverage::{Coverage, Gaps};
-pub(crate) use self::file::{Allowance, TreeFile};
+pub(crate) use self::file::{MemoryBudget, TreeFile};
 pub use self::glob::{GlobError, selector, split};
 pub(crate) use self::glob::{Selection, depth_of, glob};
 use crate::search::Pattern;
@@ -107,5 +107,5 @@ pub(crate) fn first_match(
 ) -> Option<Match> {
     let hit_in = |file: &&TreeFile| Some((file.path.clone(), file.first_hit(pattern).ok()??));
     let (path, hit) = in_pool(|| files.par_iter().find_map_first(hit_in))?;
-    Some(hit.to_match(Some(crate::arguments::tidy(observer.shown(&path)))))
+    Some(hit.to_match(Some(slashed(crate::arguments::tidy(observer.shown(&path)).as_ref()))))
 }

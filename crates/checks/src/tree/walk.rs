@@ -53,7 +53,7 @@ pub(super) fn walk(observer: &Observer, folder: &Path, depth: usize) -> Result<T
         if is_folder && !(is_taken && links.may_enter(&entry)) {
             entries.skip_current_dir();
         } else if !is_folder && is_taken {
-            tree.files.push(TreeFile::new(entry, observer.allowance.clone()));
+            tree.files.push(TreeFile::new(entry, observer.budget.clone()));
         }
     }
     for (relative, omission) in observer.omissions(folder)? {

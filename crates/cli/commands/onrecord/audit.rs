@@ -106,6 +106,7 @@ impl Audit {
             now: OffsetDateTime::now_utc(),
         };
         let report = transcripts::audit(&super::workspace(network)?, &options);
+        output.refuse_to_overwrite(report.files())?;
         let labels =
             Labels { tool: "onrecord audit", verdict: None, counts: Some(summary::claims) };
         output.emit(out, |view, sink| match view {

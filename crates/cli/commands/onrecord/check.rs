@@ -119,6 +119,9 @@ pub(super) fn run(
     let page = output.formats().any(|view| matches!(view, View::Page(_)));
     let Checked { report, page } =
         gate::check(workspace, &Options { page, ..options }, &Bar::of("checks"));
+    output.refuse_to_overwrite(&Vec::from_iter(
+        report.files().iter().map(|it| workspace.root().join(it)),
+    ))?;
     let labels = Labels { tool, verdict: None, counts: Some(summary::rechecked) };
     output.emit(out, |view, sink| match view {
         View::Findings(format) => format.write(sink, &labels, &report, workspace.root()),

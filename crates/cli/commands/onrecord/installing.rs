@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use diagnostics::wording::escape_controls;
+use diagnostics::wording::escape_path;
 use skill::install::{self, Destination, Files, Installation};
 
 use crate::bundle::LAUNCHERS;
@@ -17,7 +18,7 @@ pub(super) struct Program {
 
 impl Program {
     pub(super) fn own() -> io::Result<Self> {
-        let program = env::current_exe()?.canonicalize()?;
+        let program = system::sibling::own_path()?;
         let text = |path: Option<&Path>| {
             let why =
                 || format!("a script cannot name {}, which is not Unicode", program.display());
@@ -59,10 +60,10 @@ pub(super) fn install(
                 out,
                 "Installed {what} {} in {}{over}",
                 env!("CARGO_PKG_VERSION"),
-                shown(&site.folder)
+                escape_path(&site.folder)
             )?;
             backups.iter().try_for_each(|(was, is)| {
-                writeln!(out, "- {} was moved to {}", shown(was), shown(is))
+                writeln!(out, "- {} was moved to {}", escape_path(was), escape_path(is))
             })?;
             Ok(true)
         }
@@ -73,8 +74,4 @@ pub(super) fn install(
 pub(super) fn refuse(reasons: &[String], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "NOTHING WRITTEN")?;
     reasons.iter().try_for_each(|why| writeln!(out, "- {}", escape_controls(why)))
-}
-
-pub(super) fn shown(path: &Path) -> String {
-    escape_controls(&path.to_string_lossy()).into_owned()
 }

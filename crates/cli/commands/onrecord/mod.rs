@@ -3,15 +3,16 @@
 mod audit;
 mod batch;
 mod check;
+mod completions;
 pub(super) mod explain;
 mod hook;
+mod init;
 mod installing;
 mod plugin;
 mod read;
 mod receipts;
-mod setup;
+mod reorder;
 mod skill;
-mod untangle;
 mod write;
 
 use std::io::{self, Write};
@@ -68,7 +69,7 @@ enum Command {
     /// Prints one record, without checking it
     Show(read::Show),
     /// Writes a commented policy, and the file that turns the gate on in CI
-    Init(setup::Init),
+    Init(init::Init),
     /// Screens untrusted sources for orders, and gates what an agent may do and remember
     Guard,
     /// Holds a model's reading of a financial document to its contract, and to the document
@@ -90,7 +91,10 @@ enum Command {
     /// Fetches a local model, and asks it whether evidence bears out a claim
     Model,
     /// Prints a script for tab completion in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that is to load the script
+        shell: clap_complete::Shell,
+    },
     /// Gives a rule's reason and remedy, or lists every rule
     Explain {
         /// The id in brackets at the end of a finding
@@ -106,7 +110,7 @@ impl Onrecord {
                 return products::hand_over();
             }
             let mut words = Vec::from_iter(std::env::args_os());
-            untangle::untangle(&Self::command(), &mut words);
+            reorder::for_clap(&Self::command(), &mut words);
             command::parse_and_run(words, out, Self::run)
         };
         let is_verify = std::env::args_os().nth(1).is_some_and(|word| word == "verify");
@@ -130,7 +134,7 @@ impl Onrecord {
             | Command::Dossier
             | Command::Mcp
             | Command::Model => products::hand_over(),
-            Command::Completions { shell } => setup::completions(shell, out),
+            Command::Completions { shell } => completions::print(shell, out),
             Command::Support(support) => support.run(out),
             Command::Dispute(attach) => attach.run(evidence::Role::Dispute, out),
             Command::Falsify(attach) => attach.run(evidence::Role::Falsifier, out),

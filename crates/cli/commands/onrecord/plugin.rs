@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use command::HOST_TIMEOUT_SECONDS;
 use diagnostics::Outcome;
+use diagnostics::wording::escape_path;
 use serde_json::{Value, json};
 use skill::NAME;
 use skill::install::{self, Destination, Files};
 use system::process::shell_words;
 
-use super::installing::{self, Program, shown};
+use super::installing::{self, Program};
 use crate::bundle::{self, Agent};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -21,6 +22,7 @@ const DESCRIPTION: &str = "Holds each answer to what the agent's tools did";
 pub(super) enum Plugin {
     /// Sets up the skill, the hooks for every folder, and the MCP tools
     Install {
+        /// The agent to set up
         #[arg(long, value_enum)]
         host: Agent,
         /// Move whatever is in the way to a backup
@@ -29,6 +31,7 @@ pub(super) enum Plugin {
     },
     /// Removes the plugin and the skill, and keeps any file that you have changed or added
     Uninstall {
+        /// The agent to remove it from
         #[arg(long, value_enum)]
         host: Agent,
     },
@@ -70,7 +73,9 @@ impl Site {
                 Some(Self { home: skill::claude_home()?, plugin, skill })
             }
         };
-        site().ok_or_else(|| io::Error::other("no home folder is known"))
+        site().ok_or_else(|| {
+            io::Error::other("no home folder is known; set HERMES_HOME or CLAUDE_CONFIG_DIR")
+        })
     }
 
     fn install(&self, host: Agent, force: bool, out: &mut dyn Write) -> io::Result<Outcome> {
@@ -118,7 +123,7 @@ impl Site {
             writeln!(
                 out,
                 "\n{} calls `onrecord hook` too. Remove that, or it runs twice.",
-                shown(&settings)
+                escape_path(&settings)
             )?;
         }
         Ok(Outcome::Holds)
@@ -126,20 +131,20 @@ impl Site {
 
     fn uninstall(&self, host: Agent, out: &mut dyn Write) -> io::Result<Outcome> {
         let Some(mut kept) = remove(&self.plugin, out)? else {
-            return writeln!(out, "The plugin is not installed in {}", shown(&self.plugin))
+            return writeln!(out, "The plugin is not installed in {}", escape_path(&self.plugin))
                 .map(|()| Outcome::Holds);
         };
         if !self.skill.starts_with(&self.plugin) {
             kept.extend(remove(&self.skill, out)?.into_iter().flatten());
         }
         for file in kept {
-            writeln!(out, "- {} was kept, since onrecord did not write it so", shown(&file))?;
+            writeln!(out, "- {} was kept, because you changed or added it", escape_path(&file))?;
         }
         if host == Agent::Hermes {
             writeln!(
                 out,
                 "\nYou may remove onrecord from plugins.enabled in {}.",
-                shown(&self.home.join("config.yaml"))
+                escape_path(&self.home.join("config.yaml"))
             )?;
         }
         Ok(Outcome::Holds)
@@ -149,7 +154,7 @@ impl Site {
 /// The files that are kept, if anything was installed there.
 fn remove(folder: &Path, out: &mut dyn Write) -> io::Result<Option<Vec<PathBuf>>> {
     let Some(kept) = install::uninstall(folder)? else { return Ok(None) };
-    writeln!(out, "Removed {}", shown(folder))?;
+    writeln!(out, "Removed {}", escape_path(folder))?;
     Ok(Some(kept.iter().map(|name| folder.join(name)).collect()))
 }
 

@@ -64,18 +64,14 @@ impl List {
                 Ok(())
             }
         })?;
-        let faults: Vec<_> =
-            faults.iter().chain(store.unread.findings()).map(line::render).collect();
-        if faults.is_empty() {
-            Ok(Outcome::Holds)
-        } else {
-            Err(io::Error::other(faults.join("\n")))
-        }
+        let faults = line::render_all(faults.iter().chain(store.unread.findings()));
+        if faults.is_empty() { Ok(Outcome::Holds) } else { Err(io::Error::other(faults)) }
     }
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Show {
+    /// The record's id, as `onrecord list` gives it
     id: String,
     #[command(flatten)]
     output: Output<Plain>,

@@ -10,13 +10,14 @@ use command::output::{Format, Labels, Output};
 use diagnostics::Outcome;
 use diagnostics::format::summary;
 use diagnostics::wording::counted;
+use diagnostics::wording::escape_path;
 use serde_json::{Value, json};
 use skill::hosts::{self, Host};
 use skill::install::Destination;
 use skill::{NAME, manifest};
 use system::process::shell_words;
 
-use super::installing::{self, Program, shown};
+use super::installing::{self, Program};
 use crate::bundle::{self, Agent};
 
 #[derive(Debug, Subcommand)]
@@ -77,7 +78,7 @@ impl Skill {
             }
             Self::Lock { folder } => {
                 let files = counted(manifest::lock(&folder)? as u64, "file");
-                writeln!(out, "Locked {files} in {}", shown(&folder.join(manifest::FILE)))?;
+                writeln!(out, "Locked {files} in {}", escape_path(&folder.join(manifest::FILE)))?;
                 Ok(Outcome::Holds)
             }
         }
@@ -122,7 +123,7 @@ fn print_settings(
     program: &str,
     home: Option<&Path>,
 ) -> io::Result<()> {
-    let file = |name: &str| shown(&home.unwrap_or(Path::new("")).join(name));
+    let file = |name: &str| escape_path(&home.unwrap_or(Path::new("")).join(name));
     let hook = |host| Value::from(shell_words(&[program, "hook", host]));
     let intro = "No settings were changed. For the runtime gate";
     match agent {

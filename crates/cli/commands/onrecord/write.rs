@@ -15,6 +15,9 @@ use evidence::write::{self, Bearing, CaptureOptions, Claim, ClaimOptions, NewCla
 use super::{batch, receipts};
 
 #[derive(Debug, Args)]
+#[command(
+    override_usage = "onrecord add [OPTIONS] <CLAIM> <CHECK>\n       onrecord add [OPTIONS] --batch <FILE>"
+)]
 #[command(mut_arg("claim", |claim| claim.required_unless_present("batch")))]
 pub(super) struct Add {
     #[command(flatten)]
@@ -33,6 +36,7 @@ pub(super) struct Add {
 impl Add {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let (workspace, output) = (super::workspace(self.network)?, self.output.clone());
+        output.refuse_to_overwrite(self.batch.as_slice())?;
         let claims = match (&self.batch, &self.claim.check) {
             (Some(file), None) => batch::read(file)?,
             _ => vec![self.claim.into_claim()?],
@@ -45,6 +49,7 @@ impl Add {
 #[derive(Debug, Args)]
 #[command(subcommand_value_name = "CHECK", subcommand_help_heading = "Checks")]
 pub(super) struct Revise {
+    /// The record's id, as `onrecord list` gives it
     id: String,
     /// What is claimed now
     claim: String,
@@ -80,6 +85,7 @@ impl Revise {
 #[derive(Debug, Args)]
 #[command(subcommand_value_name = "CHECK", subcommand_help_heading = "Checks")]
 pub(super) struct Attach {
+    /// The record's id, as `onrecord list` gives it
     id: String,
     #[command(subcommand)]
     check: Check,
@@ -124,6 +130,9 @@ impl Support {
 
 #[derive(Debug, Args)]
 #[group(skip)]
+#[command(
+    override_usage = "onrecord refresh [OPTIONS] <ID>...\n       onrecord refresh [OPTIONS] --all"
+)]
 pub(super) struct Refresh {
     #[command(flatten)]
     request: write::Refresh,
@@ -143,6 +152,7 @@ impl Refresh {
 
 #[derive(Debug, Args)]
 pub(super) struct Retract {
+    /// The record's id, as `onrecord list` gives it
     id: String,
     /// Why the claim is withdrawn
     #[arg(long, value_name = "TEXT")]

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use text::static_regex;
 use tree_sitter::Node;
 
-use super::{Language, USUAL, lies_in};
+use super::{DEFAULTS, Language, lies_in};
 use crate::site::{Owner, Place, Site, Source, children, variable_or_constant};
 use crate::{Kind, Role};
 
@@ -19,7 +19,7 @@ const SHARED: Language = Language {
     functions: &["function_definition"],
     has_implicit_self: true,
     nests_functions: false,
-    ..USUAL
+    ..DEFAULTS
 };
 
 pub(super) static C: Language = Language {
@@ -167,7 +167,7 @@ fn callable<'t>(
     name: Node<'t>,
     list: Option<Node<'t>>,
 ) -> Option<Site<'t>> {
-    let site = named(Kind::Function, name, place.source).taking(list);
+    let site = named(Kind::Function, name, place.source).with_parameters(list);
     let is_member = matches!(&site.owner, Owner::Named(owners) if !owners.is_empty())
         || place.scope == Some(place.source.text(name).trim_start_matches('~'));
     let is_friend =

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use regex::{Captures, Regex};
 use text::static_regex;
 
-use super::{Language, USUAL, lies_in, module_by_clause};
+use super::{DEFAULTS, Language, lies_in, module_by_clause};
 use crate::Kind;
 use crate::name::steps;
 use crate::site::{Owner, Place, Site, child_of_kind, children};
@@ -20,7 +20,7 @@ pub(super) static C_SHARP: Language = Language {
     module: |_, root, source| module_by_clause(root, "file_scoped_namespace_declaration", source),
     functions: &["method_declaration", "constructor_declaration"],
     has_implicit_self: true,
-    ..USUAL
+    ..DEFAULTS
 };
 
 static_regex! {
@@ -73,5 +73,5 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
         _ => return None,
     };
     // A primary constructor's list has no field.
-    Some(Site::of(kind, node).taking(child_of_kind(node, "parameter_list")))
+    Some(Site::of(kind, node).with_parameters(child_of_kind(node, "parameter_list")))
 }

@@ -1,6 +1,6 @@
 //! Go
 
-use super::{Language, USUAL, lies_in, module_by_clause};
+use super::{DEFAULTS, Language, lies_in, module_by_clause};
 use crate::Kind;
 use crate::site::{Owner, Place, Site, children, descendants};
 
@@ -13,7 +13,7 @@ pub(super) static GO: Language = Language {
     module: |_, root, source| module_by_clause(root, "package_clause", source),
     functions: &["function_declaration", "method_declaration"],
     nests_functions: false,
-    ..USUAL
+    ..DEFAULTS
 };
 
 fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
@@ -29,7 +29,7 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
             };
             return Some(
                 Site::of(Kind::Function, place.node)
-                    .taking(function.child_by_field_name("parameters")),
+                    .with_parameters(function.child_by_field_name("parameters")),
             );
         }
         "field_declaration" => Kind::Field,

@@ -1,6 +1,6 @@
 //! Java
 
-use super::{Language, USUAL, lies_in, module_by_clause};
+use super::{DEFAULTS, Language, lies_in, module_by_clause};
 use crate::Kind;
 use crate::site::{Place, Site, child_of_kind};
 
@@ -13,7 +13,7 @@ pub(super) static JAVA: Language = Language {
     module: |_, root, source| module_by_clause(root, "package_declaration", source),
     functions: &["method_declaration", "constructor_declaration"],
     has_implicit_self: true,
-    ..USUAL
+    ..DEFAULTS
 };
 
 fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Language, USUAL, lies_in, module_by_path};
+use super::{DEFAULTS, Language, lies_in, module_by_path};
 use crate::Kind;
 use crate::name::{is_identifier_part, steps};
 use crate::site::{Owner, Place, Site, Source, child_of_kind, children, descendants};
@@ -18,7 +18,7 @@ const SHARED: Language = Language {
         "arrow_function",
     ],
     constructor: Some("constructor"),
-    ..USUAL
+    ..DEFAULTS
 };
 
 pub(super) static JAVASCRIPT: Language = Language {
@@ -111,7 +111,7 @@ fn bound<'t>(
         Some(value) if FUNCTIONS.contains(&value.kind()) => {
             let list =
                 value.child_by_field_name("parameters").or(value.child_by_field_name("parameter"));
-            Site::new(Kind::Function, [name]).taking(list)
+            Site::new(Kind::Function, [name]).with_parameters(list)
         }
         Some(value)
             if matches!(
@@ -119,7 +119,7 @@ fn bound<'t>(
                 "class" | "class_declaration" | "abstract_class_declaration"
             ) =>
         {
-            Site::new(Kind::Class, [name]).taking(constructor(value, source))
+            Site::new(Kind::Class, [name]).with_parameters(constructor(value, source))
         }
         _ => Site::new(otherwise, [name]),
     }

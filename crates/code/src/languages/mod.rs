@@ -66,7 +66,7 @@ pub struct Language {
 }
 
 /// What most languages have in common.
-const USUAL: Language = Language {
+const DEFAULTS: Language = Language {
     name: "",
     files: &[],
     interpreters: &[],
@@ -105,8 +105,7 @@ impl Language {
 
 /// Whether a file's name shows code that is not parsed here.
 pub fn is_other_language(path: &Path) -> bool {
-    path.extension().is_some()
-        && key(path).is_some_and(|key| OTHER_LANGUAGES.split_whitespace().any(|it| it == key))
+    path.extension().is_some() && key(path).is_some_and(|key| text::is_among(OTHER_LANGUAGES, &key))
 }
 
 fn key(path: &Path) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Language, USUAL, lies_in, module_by_path};
+use super::{DEFAULTS, Language, lies_in, module_by_path};
 use crate::Kind;
 use crate::site::{Owner, Place, Site, Source, children, descendants, variable_or_constant};
 
@@ -16,7 +16,7 @@ pub(super) static PYTHON: Language = Language {
     module: |path, _, _| module_by_path(path, &["__init__"]),
     functions: &["function_definition"],
     constructor: Some("__init__"),
-    ..USUAL
+    ..DEFAULTS
 };
 
 fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
@@ -49,7 +49,9 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
 fn definition<'t>(node: Node<'t>, source: Source<'_>) -> Option<Site<'t>> {
     match node.kind() {
         "function_definition" => Some(Site::of(Kind::Function, node)),
-        "class_definition" => Some(Site::of(Kind::Class, node).taking(constructor(node, source))),
+        "class_definition" => {
+            Some(Site::of(Kind::Class, node).with_parameters(constructor(node, source)))
+        }
         _ => None,
     }
 }
@@ -68,9 +70,8 @@ fn constructor<'t>(class: Node<'t>, source: Source<'_>) -> Option<Node<'t>> {
 fn assignment<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
     let name = place.child("left").filter(|left| left.kind() == "identifier")?;
     Some(match place.child("right").filter(|right| right.kind() == "lambda") {
-        Some(lambda) => {
-            Site::new(Kind::Function, [name]).taking(lambda.child_by_field_name("parameters"))
-        }
+        Some(lambda) => Site::new(Kind::Function, [name])
+            .with_parameters(lambda.child_by_field_name("parameters")),
         None => Site::new(variable_or_constant(place.source.text(name)), [name]),
     })
 }

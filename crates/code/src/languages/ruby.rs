@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Language, USUAL};
+use super::{DEFAULTS, Language};
 use crate::name::steps;
 use crate::site::{Owner, Place, Site, Source, children};
 use crate::{Kind, Role};
@@ -20,7 +20,7 @@ pub(super) static RUBY: Language = Language {
     functions: &["method", "singleton_method"],
     constructor: Some("initialize"),
     has_implicit_self: true,
-    ..USUAL
+    ..DEFAULTS
 };
 
 fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
@@ -30,7 +30,8 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
         "singleton_method" | "alias" => Some(Site::of(Kind::Method, node)),
         "module" => Some(constant(Kind::Module, place.child("name")?, source)),
         "class" => Some(
-            constant(Kind::Class, place.child("name")?, source).taking(constructor(node, source)),
+            constant(Kind::Class, place.child("name")?, source)
+                .with_parameters(constructor(node, source)),
         ),
         "assignment" | "operator_assignment" => {
             let left = place.child("left")?;
@@ -54,7 +55,7 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
                 "define_method" => {
                     let list =
                         place.child("block").and_then(|it| it.child_by_field_name("parameters"));
-                    Some(Site::new(Kind::Method, symbols.take(1)).taking(list))
+                    Some(Site::new(Kind::Method, symbols.take(1)).with_parameters(list))
                 }
                 _ => None,
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Language, USUAL, lies_in, module_by_path};
+use super::{DEFAULTS, Language, lies_in, module_by_path};
 use crate::site::{Place, Site};
 use crate::{Kind, Role};
 
@@ -18,7 +18,7 @@ pub(super) static RUST: Language = Language {
     module: |path, _, _| module_by_path(path, &["src", "mod", "lib", "main"]),
     spelling: |name| name.trim_end_matches('!'),
     functions: &["function_item"],
-    ..USUAL
+    ..DEFAULTS
 };
 
 fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
@@ -32,7 +32,9 @@ fn site<'t>(place: Place<'_, 't>) -> Option<Site<'t>> {
         "const_item" | "enum_variant" => Kind::Constant,
         "static_item" => Kind::Variable,
         "field_declaration" => Kind::Field,
-        "macro_definition" => return Some(Site::of(Kind::Macro, place.node).taking_any()),
+        "macro_definition" => {
+            return Some(Site::of(Kind::Macro, place.node).with_unnamed_parameters());
+        }
         "let_declaration" => {
             return Some(Site::new(
                 Kind::Variable,
@@ -65,5 +67,7 @@ fn special(place: Place<'_, '_>, word: Range<usize>, previous: Option<Node<'_>>)
     let is_defined = previous.is_some_and(|it| KEYWORDS.contains(&place.source.text(it)))
         && place.node.byte_range() == word
         && matches!(place.parent_kind(), "token_tree" | "token_repetition");
-    is_defined.then_some(Role::InMacro)
+    // In `*const Cart` and `&'static Cart` the keyword is part of a type.
+    let is_in_type = previous.is_some_and(|it| text[..it.start_byte()].ends_with(['*', '\'']));
+    (is_defined && !is_in_type).then_some(Role::InMacro)
 }

@@ -7,12 +7,13 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
+use crate::wording::escape_path;
 use crate::wording::{escape_controls, is_unprintable};
 use crate::{Finding, Level, Position, Span};
 
 /// Colour and box drawing follow the terminal and `NO_COLOR`.
 pub fn render(finding: &Finding) -> String {
-    let file = escape_controls(&finding.file.to_string_lossy()).into_owned();
+    let file = escape_path(&finding.file);
     let view =
         View { finding, excerpt: finding.span.as_ref().map(|span| Excerpt::new(file, span)) };
     let mut text = String::new();

@@ -3,6 +3,11 @@
 use crate::wording::escape_controls;
 use crate::{Finding, Level, Position};
 
+/// One on each line, for an error.
+pub fn render_all<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> String {
+    Vec::from_iter(findings.into_iter().map(render)).join("\n")
+}
+
 /// `file:line:column: message [rule-id]`. What does not fail the run says so before its message.
 pub fn render(finding: &Finding) -> String {
     let level = match finding.level() {

@@ -71,7 +71,7 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
     if pages.is_empty() {
         return Err(Damage::Lacks("chapters".to_owned()));
     }
-    builder.go_to(builder.number() + 1, Some("its properties".to_owned()));
+    builder.begin_properties();
     for entry in book.metadata().iter() {
         builder.write_block(entry.value(), Style::HIDDEN)?;
     }

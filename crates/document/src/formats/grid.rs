@@ -77,6 +77,8 @@ impl Grid {
             None => {}
         }
         builder.go_to(builder.number(), Some(label));
+        // Its label counts towards the limit, even if it has no text.
+        builder.spend("")?;
         let mut styles = [None; 2];
         for Run { text, style } in &cell.runs {
             let (text, style) = (text.replace(BLOCK, " "), style.hidden_if(is_hidden));

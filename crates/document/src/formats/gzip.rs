@@ -11,10 +11,7 @@ use crate::{Damage, MAX_BYTES, ReadError};
 pub const SIGNATURE: &[u8] = b"\x1f\x8b\x08";
 
 /// What is within, and what that is said to be. Other bytes are given back as they are.
-pub(crate) fn unwrap<'a>(
-    bytes: &'a [u8],
-    labels: &Labels,
-) -> Result<(Cow<'a, [u8]>, Labels), ReadError> {
+pub fn unwrap<'a>(bytes: &'a [u8], labels: &Labels) -> Result<(Cow<'a, [u8]>, Labels), ReadError> {
     if !bytes.starts_with(SIGNATURE) {
         return Ok((bytes.into(), labels.clone()));
     }

@@ -25,20 +25,19 @@ fn recognizes(text: &str, labels: &Labels) -> bool {
 }
 
 pub(super) fn is_named(labels: &Labels) -> bool {
-    labels.has_extension(&["md", "markdown", "mdx", "mdown"])
-        || labels.media_type.contains("markdown")
+    labels.has_extension(text::MARKDOWN_EXTENSIONS) || labels.media_type.contains("markdown")
 }
 
 fn lay_out(text: &str) -> Result<Layout, FormatError> {
-    let ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let line_at = |offset: usize| ends.partition_point(|&end| end < offset) as u64 + 1;
+    let lines = text::LineIndex::of(text);
+    let line_at = |offset: usize| lines.at(offset);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
     let parser = Parser::new_ext(text, options);
     // A line that yields nothing is a link's definition, or a comment written as one: `[//]: # (words)`.
-    let mut quotable = vec![false; ends.len() + 2];
+    let mut quotable = vec![false; line_at(text.len()) as usize + 1];
     let mut allow = |range: &Range<usize>| {
         quotable[line_at(range.start) as usize
             ..=line_at(range.end.saturating_sub(1).max(range.start)) as usize]

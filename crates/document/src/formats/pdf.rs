@@ -80,7 +80,14 @@ pub(crate) fn read_with_ocr(bytes: &[u8], language: &Language) -> Result<Documen
     let (mut builder, mut next) = (Builder::default(), recognized.iter());
     let mut write = |(number, page): (u64, &Page)| -> Result<(), Damage> {
         builder.go_to(number, None);
-        builder.write(&format!("{}\n", page.text), Style::SHOWN)?;
+        match without_line_numbers(&page.text) {
+            unnumbered if unnumbered == page.text => {
+                builder.write(&format!("{}\n", page.text), Style::SHOWN)?
+            }
+            unnumbered => {
+                builder.write_either(&format!("{}\n", page.text), &format!("{unnumbered}\n"))?
+            }
+        }
         builder.write(&format!("{}\n", page.unseen), Style::HIDDEN)?;
         let Some(words) = needs_ocr(page).then(|| next.next()).flatten() else { return Ok(()) };
         // Where on the page a picture's words are is not known.

@@ -79,7 +79,11 @@ pub(super) fn record(url: &Url, services: Services<'_>) -> Result<Fetched, Failu
     let (number, accounts) = (root.get("company_number"), root.get("accounts"));
     // Each second choice is the member that Companies House has deprecated for the first.
     let (link, flag) = (root.get("links").get("insolvency"), root.get("has_insolvency_history"));
-    let insolvency = link.text().and(Some(link)).or((flag.flag() == Some(true)).then_some(flag));
+    // A value may have only words that its quotation has.
+    let insolvency = match flag.flag() {
+        Some(true) => Some(json::worded(Predicate::Insolvency, "insolvency history", &[flag])),
+        _ => link.text().map(|_| json::worded(Predicate::Insolvency, "insolvency", &[link])),
+    };
     let next = accounts.get("next_accounts");
     let (overdue, due) = match next.get("overdue").flag() {
         Some(_) => (next.get("overdue"), next.get("due_on")),
@@ -100,7 +104,7 @@ pub(super) fn record(url: &Url, services: Services<'_>) -> Result<Fetched, Failu
             &[root.get("registered_office_address").get("locality")],
             "",
         ),
-        insolvency.map(|it| json::worded(Predicate::Insolvency, "insolvency history", &[it])),
+        insolvency,
         json::claim(Predicate::AccountsOverdue, &[due], "")
             .filter(|_| overdue.flag() == Some(true))
             .map(|it| it.under(overdue)),

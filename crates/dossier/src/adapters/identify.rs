@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use system::threads::on_own_threads;
 use url::Url;
 
 use super::service::Listing;
-use super::{
-    Fetched, Reason, Services, abn, companies_house, github, in_parallel, news, search, sec,
-};
+use super::{Fetched, Reason, Services, abn, companies_house, github, news, search, sec};
 use crate::adapter::Adapter;
 use crate::client::Failure;
 use crate::home::domain_of;
@@ -55,11 +54,23 @@ static REGISTRIES: [Registry; 3] = [
     },
 ];
 
+const MATCHED_BY_NAME: &str = "its record was matched by the name alone";
+const SITE_BY_NAME: &str = "was taken for its site, as the only one of its name";
+
+/// Whether a note says that the subject was identified by a guess. The plan keeps only the result.
+pub(crate) fn tells_of_guess(note: &Note) -> bool {
+    [MATCHED_BY_NAME, SITE_BY_NAME].iter().any(|it| note.text.ends_with(it))
+}
+
 pub(super) fn first_leads(plan: &mut Plan, services: Services<'_>) -> Result<Fetched> {
     let (mut leads, mut notes, mut ready) = (Vec::new(), Vec::new(), Vec::new());
     for registry in REGISTRIES.iter().filter(|it| plan.uses(it.adapter)) {
         match (registry.is_ready)(services) {
             Ok(()) => ready.push(registry),
+            // It then fails as a registry that is down does, and what it last said is carried over.
+            Err(_) if plan.ids.contains_key(&registry.adapter) && !services.can_ask => {
+                ready.push(registry)
+            }
             Err(why) => notes.push(NoteKind::Skipped.of(registry.adapter, why.to_string())),
         }
     }
@@ -70,7 +81,7 @@ pub(super) fn first_leads(plan: &mut Plan, services: Services<'_>) -> Result<Fet
     let is_registered = REGISTRIES.iter().any(|it| plan.ids.contains_key(&it.adapter));
     let to_ask = if is_registered { &[][..] } else { &ready };
     let (found, listings) = std::thread::scope(|scope| {
-        let listings = scope.spawn(|| in_parallel(to_ask, |it| (it.look_up)(plan, services)));
+        let listings = scope.spawn(|| on_own_threads(to_ask, |it| (it.look_up)(plan, services)));
         (
             search::results(plan, services, &mut notes),
             listings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -155,10 +166,7 @@ fn choose_record(
             let is_in_full = words::key(&listing.name) == words::key(&subject.name)
                 && subject.name.contains(' ');
             if is_complete && (is_in_full || !subject.has_one_word()) {
-                notes.push(
-                    NoteKind::Remark
-                        .of(registry.adapter, "its record was matched by the name alone"),
-                );
+                notes.push(NoteKind::Remark.of(registry.adapter, MATCHED_BY_NAME));
                 plan.ids.insert(registry.adapter, listing.id.clone());
             } else {
                 let Choice { label, answer } = choice(only);
@@ -199,10 +207,7 @@ fn choose_site(plan: &mut Plan, found: &[Url], notes: &mut Vec<Note>) -> Result<
     );
     match Vec::from_iter(sites).as_slice() {
         [(domain, site)] if label(domain) == subject.compact() => {
-            notes.push(NoteKind::Remark.of(
-                Adapter::Search,
-                format!("{domain} was taken for its site, as the only one of its name"),
-            ));
+            notes.push(NoteKind::Remark.of(Adapter::Search, format!("{domain} {SITE_BY_NAME}")));
             subject.site = Some(site.clone());
             Ok(())
         }

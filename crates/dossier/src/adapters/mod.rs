@@ -12,11 +12,12 @@ mod site;
 mod syndication;
 
 use std::collections::HashSet;
-use std::thread;
 
+pub(crate) use self::identify::tells_of_guess;
 use diagnostics::Progress;
 use diagnostics::wording::{counted, shortened};
 use document::Document;
+use system::threads::on_own_threads;
 use text::Sha256;
 use url::Url;
 
@@ -119,7 +120,7 @@ pub(crate) fn gather(
     leads.extend(cited.into_iter().map(|url| Reason::Cited.at(url)));
     let plan = &*plan;
     let mut gathered = Gathered { notes, ..Gathered::default() };
-    let (mut asked, mut steps, mut room) = (HashSet::new(), 0, plan.max_sources);
+    let (mut asked, mut room) = (HashSet::new(), plan.max_sources);
     loop {
         leads.sort_by_key(|lead| lead.reason);
         let mut waiting = HashSet::new();
@@ -134,11 +135,10 @@ pub(crate) fn gather(
         if wave.is_empty() {
             break;
         }
-        steps += wave.len() as u64;
-        services.progress.begin(steps);
+        services.progress.begin(wave.len() as u64);
         asked.extend(wave.iter().map(|lead| address(&lead.url)));
         for (lead, result) in
-            wave.iter().zip(in_parallel(&wave, |lead| follow(lead, plan, services)))
+            wave.iter().zip(on_own_threads(&wave, |lead| follow(lead, plan, services)))
         {
             let before = (gathered.documents.len(), gathered.unattributed);
             leads.extend(gathered.take(lead, result, plan));
@@ -156,17 +156,6 @@ pub(crate) fn gather(
     }
     gathered.notes.iter_mut().for_each(|note| note.text = services.settings.keys.scrub(&note.text));
     Ok(gathered)
-}
-
-/// A thread for each item. The client keeps the requests to each host in line.
-pub(crate) fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    thread::scope(|scope| {
-        let threads = Vec::from_iter(items.iter().map(|item| scope.spawn(|| work(item))));
-        threads
-            .into_iter()
-            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }
 
 fn follow(

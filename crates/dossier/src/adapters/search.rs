@@ -3,7 +3,6 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use system::process;
 use url::Url;
 
 use super::Services;
@@ -12,7 +11,6 @@ use crate::adapter::Adapter;
 use crate::client::Failure;
 use crate::json::{Field, Json};
 use crate::plan::{Plan, web_address};
-use crate::settings::KEYS;
 use crate::snapshot::{Note, NoteKind};
 
 const MOST_PAGES: u8 = 2;
@@ -90,16 +88,8 @@ fn searxng(
 
 /// It is given the query as its last argument. It prints an address a line, or JSON as SearXNG does.
 fn command(query: &str, services: Services<'_>, found: &mut Vec<Url>) -> Result<(), Failure> {
-    let mut command =
-        process::command(&services.settings.search_command).map_err(Failure::other)?;
-    KEYS.iter().fold(command.arg(query).stdin(Stdio::null()), |command, (_, name)| {
-        command.env_remove(name)
-    });
-    let output = process::capture(command, TIMEOUT, MOST_OUTPUT).map_err(Failure::other)?;
-    if output.code != 0 {
-        return Err(Failure::Other(format!("the command exited with {}", output.code)));
-    }
-    let text = String::from_utf8_lossy(&output.stdout);
+    let words = [&services.settings.search_command[..], &[query.to_owned()]].concat();
+    let text = crate::user_command::run(&words, Stdio::null(), TIMEOUT, MOST_OUTPUT)?;
     let text = text::trim_invisible(&text);
     match Json::parse(text) {
         Some(json) => {

@@ -3,7 +3,7 @@
 use super::Brief;
 
 impl Brief {
-    pub fn card(&self) -> Vec<String> {
+    pub(crate) fn card(&self) -> Vec<String> {
         let domain = self.subject.home().map(|domain| format!(" ({domain})")).unwrap_or_default();
         let mut card = vec![format!("{}{domain}", self.subject.name), self.dateline.clone()];
         card.push(format!("Purpose: {}", self.purpose));

@@ -22,7 +22,7 @@ const NOTICE: &str = "For the stated purpose only. This brief reports what publi
                       vouch for them. Do not use it to profile anyone's private life.";
 
 #[derive(Debug, Serialize)]
-pub struct Brief {
+pub(crate) struct Brief {
     #[serde(flatten)]
     pub(crate) subject: Subject,
     pub(crate) purpose: String,
@@ -104,7 +104,7 @@ struct Judged {
 
 impl Brief {
     /// `now` decides only whether it is stale.
-    pub fn of(snapshot: &Snapshot, now: &Moment) -> Self {
+    pub(crate) fn of(snapshot: &Snapshot, now: &Moment) -> Self {
         let (plan, findings) = (&snapshot.plan, Findings::of(snapshot));
         let questions = (1..)
             .zip(plan.context.questions())
@@ -165,7 +165,7 @@ impl Brief {
         }
     }
 
-    pub fn render(&self, markup: Markup) -> Result<String> {
+    pub(crate) fn render(&self, markup: Markup) -> Result<String> {
         let template = match markup {
             Markup::Markdown => include_str!("../../templates/brief.md"),
             Markup::Html => include_str!("../../templates/brief.html"),

@@ -85,6 +85,7 @@ pub fn build(session: &Session<'_>, request: Request) -> Result<Answer> {
 
 #[derive(Debug, Args, Deserialize)]
 pub struct Which {
+    /// The name under which the dossier was built
     name: String,
     /// The snapshot of this number [default: the last]
     #[arg(long, value_name = "N")]
@@ -121,6 +122,7 @@ pub(super) fn history(session: &Session<'_>, Which { name, .. }: Which) -> Resul
 
 #[derive(Debug, Args, Deserialize)]
 pub struct Compare {
+    /// The name under which the dossier was built
     name: String,
     /// The earlier snapshot [default: the one before the later]
     #[arg(long, value_name = "N")]
@@ -150,6 +152,7 @@ fn changes(earlier: Option<&Snapshot>, later: &Snapshot, outcome: Outcome) -> An
 
 #[derive(Debug, Args, Deserialize)]
 pub struct Refresh {
+    /// The name under which the dossier was built
     #[arg(required_unless_present = "due")]
     name: Option<String>,
     /// Every watched dossier whose period has passed
@@ -183,11 +186,11 @@ pub fn refresh(session: &Session<'_>, refresh: Refresh) -> Result<Answer> {
         lines.extend(answer.lines);
     }
     lines.extend(replies.is_empty().then(|| "No dossier is due.".to_owned()));
-    Ok(in_spite_of(&unreadable, Answer::new(worst, json!({"refreshed": replies}), lines)))
+    Ok(with_unreadable(&unreadable, Answer::new(worst, json!({"refreshed": replies}), lines)))
 }
 
 /// `answer`, as an error if some dossiers could not be read.
-fn in_spite_of(unreadable: &[String], mut answer: Answer) -> Answer {
+fn with_unreadable(unreadable: &[String], mut answer: Answer) -> Answer {
     if unreadable.is_empty() {
         return answer;
     }
@@ -198,6 +201,7 @@ fn in_spite_of(unreadable: &[String], mut answer: Answer) -> Answer {
 
 #[derive(Debug, Args, Deserialize)]
 pub(crate) struct Forget {
+    /// The name under which the dossier was built
     name: String,
     /// It cannot be undone
     #[arg(long)]
@@ -218,6 +222,7 @@ pub(super) fn forget(session: &Session<'_>, Forget { name, yes }: Forget) -> Res
 
 #[derive(Debug, Args)]
 pub struct Watch {
+    /// The name under which the dossier was built
     name: String,
     /// Such as 7d or 12h
     #[arg(long, value_name = "PERIOD", value_parser = period, required_unless_present = "off")]
@@ -286,5 +291,8 @@ pub(super) fn list(session: &Session<'_>, List { clock }: List) -> Result<Answer
     let none = (entries.is_empty() && unreadable.is_empty())
         .then(|| "There are no dossiers; `onrecord dossier build` makes one.".to_owned());
     let lines = entries.iter().map(line).chain(none).collect();
-    Ok(in_spite_of(&unreadable, Answer::new(Outcome::Holds, json!({"dossiers": entries}), lines)))
+    Ok(with_unreadable(
+        &unreadable,
+        Answer::new(Outcome::Holds, json!({"dossiers": entries}), lines),
+    ))
 }

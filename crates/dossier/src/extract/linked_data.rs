@@ -85,6 +85,7 @@ fn organisation(node: Field<'_>, subject: &Subject) -> Vec<Candidate> {
     });
     let year = day
         .and_then(|day| day.get(..4))
+        .filter(|year| year.bytes().all(|byte| byte.is_ascii_digit()))
         .map(|year| json::worded(Predicate::Founded, year, &[founded]));
     [year, count, json::claim(Predicate::Hq, &place, ", ")]
         .into_iter()

@@ -27,7 +27,7 @@ pattern!(
 );
 pattern!(
     STAFF_VALUE =
-        r"^(?:c\. ?|~ ?|(?i-u:approx\.?) )?((?i:{}))(?:\.?$| ?[\[(]| {STAFF}| people| worldwide)",
+        r"^((?:c\. ?|~ ?|(?i-u:approx\.?) )?(?i:{}))(?:\.?$| ?[\[(]| {STAFF}| people| worldwide)",
     count()
 );
 pattern!(STAFF_NOUN = "^{STAFF}$");

@@ -27,14 +27,14 @@ const LABEL_WIDTH: f32 = 96.0;
 const NUMBER_WIDTH: f32 = 24.0;
 
 #[derive(Debug)]
-pub struct Pdf {
+pub(crate) struct Pdf {
     pub bytes: Vec<u8>,
     /// No font on this machine draws these. They are boxes on the page, and intact in its text.
     pub undrawn: String,
 }
 
 impl Brief {
-    pub fn pdf(&self) -> Result<Pdf> {
+    pub(crate) fn pdf(&self) -> Result<Pdf> {
         let mut blocks = self.header();
         blocks.extend(self.sections.iter().flat_map(section));
         if !self.sources.is_empty() {

@@ -141,11 +141,7 @@ impl Policy {
             .iter()
             .filter(applies)
             .map(|entry| (entry.tier.is_none() || entry.claim_type.is_none(), entry.age.0));
-        let default = is_current_t3(record).then_some((true, DEFAULT_T3_AGE));
+        let default = record.is_current_t3().then_some((true, DEFAULT_T3_AGE));
         ranked.chain(default).min().map(|(_, age)| age)
     }
-}
-
-pub fn is_current_t3(record: &Record<'_>) -> bool {
-    record.risk_tier == Tier::T3 && record.claim_type == ClaimType::CurrentState
 }

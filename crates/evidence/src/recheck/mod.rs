@@ -1,7 +1,8 @@
 //! Observes items again. Those of one source share an observer, so the source is read once.
 
+pub mod reference;
 pub mod stored;
-pub mod typed;
+mod typed;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use record::Place;
 use text::GitId;
 
-use self::typed::Reference;
+use self::reference::Reference;
 use crate::policy::Commands;
 use crate::screen::{self, Threat};
 use crate::{Workspace, pin};

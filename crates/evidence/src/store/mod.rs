@@ -57,6 +57,11 @@ impl Stored {
         })
     }
 
+    /// The same, with the first finding as the error.
+    pub(crate) fn record(&self, workspace: &Workspace) -> Result<Record<'_>, Error> {
+        self.parse(workspace).map_err(|findings| Error::from(&findings[0]))
+    }
+
     /// Its id, even if the record is otherwise at fault.
     pub fn id(&self) -> Option<String> {
         #[derive(serde::Deserialize)]
@@ -105,8 +110,11 @@ impl Store {
         let mut records = Vec::new();
         let results: Vec<Result<_, Box<Finding>>> =
             system::threads::in_pool(|| found.par_iter().map(read).collect());
-        for result in results {
+        for (path, result) in found.iter().zip(results) {
             match result {
+                Ok(none) if Vec::is_empty(&none) && paths.contains(path) => unread.note(
+                    Finding::in_file(&files::NO_RECORDS, path, "no records: the file is empty"),
+                ),
                 Ok(more) => records.extend(more),
                 Err(finding) => unread.add(vec![*finding]),
             }
@@ -143,8 +151,15 @@ impl Store {
                 first: first.file.clone(),
                 second: second.file.clone(),
             }),
-            (Some(stored), None) => {
-                Ok((stored, stored.parse(workspace).map_err(|findings| Error::from(&findings[0]))?))
+            (Some(stored), None) => Ok((stored, stored.record(workspace)?)),
+            (None, _)
+                if let Some(unread) = self
+                    .unread
+                    .findings()
+                    .into_iter()
+                    .find(|it| it.file.file_stem().is_some_and(|stem| stem == id)) =>
+            {
+                Err(unread.into())
             }
             (None, _) => {
                 let nearest = ids

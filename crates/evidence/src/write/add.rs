@@ -8,8 +8,8 @@ use time::OffsetDateTime;
 
 use super::capture::{Capture, Capturer};
 use super::ids::Index;
-use super::{Claim, Receipt, settle, timestamp, warnings};
-use crate::entail::{self, Answer, EntailOptions, Model, Question};
+use super::{Claim, Receipt, derive_state, timestamp, warnings};
+use crate::entail::{self, EntailOptions, Model, Question};
 use crate::policy::Policy;
 use crate::recheck::{Rechecker, Status};
 use crate::store::{Lock, Store, snapshots};
@@ -64,8 +64,9 @@ pub fn add(
         };
         draft.record.claim_id = index.id_for(&claim)?.into();
         index.check_dependencies(&draft.record.claim_id, &claim.terms)?;
-        index.insert(&draft.record);
-        draft.write(&claim, lock, workspace, |record| lock.create(record))
+        draft.write(&claim, lock, workspace, |record| {
+            lock.create(record).inspect(|_| index.insert(record))
+        })
     };
     drafts
         .into_iter()
@@ -99,11 +100,14 @@ pub fn revise(
         Record { retracted: None, scope: None, ..old.clone() },
         &mut Capturer::new(workspace, progress),
     )?;
+
+    if draft.is_written(&claim)
+        && let Err(error) = ask_model([&mut draft], entail, &policy, progress)
+    {
+        return Ok(Receipt::refusal(Outcome::Error, Some(id), error.to_string()));
+    }
     if !draft.is_written(&claim) {
         return Ok(draft.refusal());
-    }
-    if let Err(error) = ask_model([&mut draft], entail, &policy, progress) {
-        return Ok(Receipt::refusal(Outcome::Error, Some(id), error.to_string()));
     }
 
     let is_carried = |item: &&Item<'_>| {
@@ -161,9 +165,13 @@ fn ask_model<'d, 'a: 'd>(
     let answers =
         model.ask(&Vec::from_iter(asked.iter().map(|(question, _)| question)), progress)?;
     for ((_, draft), answer) in asked.into_iter().zip(answers) {
-        let opinion = match answer {
-            Answer::Opinion(opinion) => opinion,
-            Answer::Refusal { error } => return Err(entail::Error::Refused(error)),
+        let opinion = match answer.into_opinion() {
+            Ok(opinion) => opinion,
+            Err(why) => {
+                draft.capture.outcome = Outcome::Error;
+                draft.capture.notes.push(why);
+                continue;
+            }
         };
         draft.capture.notes.push(match opinion.objection(&draft.record.claim, [&draft.record]) {
             Some((rule, message)) => format!("{message} [{}]", rule.id),
@@ -238,7 +246,7 @@ impl<'a> Draft<'a> {
         workspace: &Workspace,
         save: impl FnOnce(&Record<'_>) -> Result<std::path::PathBuf, Error>,
     ) -> Result<Receipt, Error> {
-        let why = settle(&mut self.record);
+        let why = derive_state(&mut self.record);
         self.capture
             .stamped
             .snapshot

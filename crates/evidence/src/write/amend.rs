@@ -10,7 +10,7 @@ use scanner::secrets::redact;
 use super::add::scope;
 use super::capture::Capturer;
 use super::stamp::supersede;
-use super::{CaptureOptions, Receipt, in_force, settle, timestamp, warnings};
+use super::{CaptureOptions, Receipt, derive_state, in_force, timestamp, warnings};
 use crate::store::{Lock, Store, snapshots};
 use crate::{Error, Role, Workspace, lineage, role};
 
@@ -59,7 +59,7 @@ pub fn attach(
     let is_spoilt = item.is_contaminated() && !matches!(role, Role::Dispute | Role::Falsifier);
     record.evidence.insert(position, item);
     let before = record.state;
-    let why = settle(&mut record);
+    let why = derive_state(&mut record);
     // A search that finds nothing is no support, so it does not lift a record that claimed less.
     if role == Role::Falsifier && record.state.strength() > before.strength() {
         record.state = before;

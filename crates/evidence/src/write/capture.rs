@@ -67,7 +67,7 @@ fn capture(
         check.require_whole_tokens();
     }
     let (stored, target) = (check.redacted()?, check.target());
-    refuse_nonsense(&check, role, options)?;
+    validate_options(&check, role, options)?;
     if matches!(target, Target::Command(_)) && workspace.here.to_str().is_none() {
         return Err(Error::NotUnicode(workspace.here.clone()));
     }
@@ -166,7 +166,7 @@ pub(super) fn changed_during_run(file: &Path) -> String {
     )
 }
 
-fn refuse_nonsense(check: &Check, role: Role, options: &CaptureOptions) -> Result<(), Error> {
+fn validate_options(check: &Check, role: Role, options: &CaptureOptions) -> Result<(), Error> {
     let (name, target) = (check.name(), check.target());
     let fault = if role == Role::Absence && !check.properties().can_show_absence {
         Error::NoAbsence(name)

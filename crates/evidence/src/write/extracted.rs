@@ -10,7 +10,7 @@ use text::Sha256;
 
 use super::capture::Capturer;
 use super::ids::slug;
-use super::{CaptureOptions, Receipt, settle, timestamp};
+use super::{CaptureOptions, Receipt, derive_state, timestamp};
 use crate::store::{Lock, Store};
 use crate::{Error, Role, Workspace};
 
@@ -41,18 +41,18 @@ pub struct Corroboration {
 }
 
 /// One receipt for each. A record that says the same already is left as it is.
-pub fn extracted_values(
-    extracted_values: &[ExtractedValue],
+pub fn record_extracted(
+    values: &[ExtractedValue],
     workspace: &Workspace,
     progress: &dyn Progress,
 ) -> Vec<Receipt> {
     let store = Store::open(workspace);
     let ids: HashSet<_> = store.records.iter().filter_map(|stored| stored.id()).collect();
-    progress.begin(extracted_values.len() as u64);
+    progress.begin(values.len() as u64);
     let mut capturer = Capturer::new(workspace, progress);
-    let mut write = |reading: &ExtractedValue, id: &str| {
-        let mut record = reading.record(id, &mut capturer)?;
-        settle(&mut record);
+    let mut write = |value: &ExtractedValue, id: &str| {
+        let mut record = value.record(id, &mut capturer)?;
+        derive_state(&mut record);
         let source = record.evidence.first().map(Item::location);
         let (state, file) = if ids.contains(id) {
             let (stored, old) = store.find(id, workspace)?;
@@ -72,11 +72,11 @@ pub fn extracted_values(
             notes: Vec::new(),
         })
     };
-    let receipt = |reading: &ExtractedValue| {
-        let id = reading.id();
-        Receipt::of(Some(&id), write(reading, &id))
+    let receipt = |value: &ExtractedValue| {
+        let id = value.id();
+        Receipt::of(Some(&id), write(value, &id))
     };
-    extracted_values.iter().map(receipt).collect()
+    values.iter().map(receipt).collect()
 }
 
 impl ExtractedValue {

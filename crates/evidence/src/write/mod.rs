@@ -16,11 +16,10 @@ use diagnostics::Rule;
 use record::FormatVersion;
 use record::json::Problem;
 use time::OffsetDateTime;
-use time::format_description::well_known::Rfc3339;
 
 pub use self::add::{add, revise};
 pub use self::amend::{attach, retract};
-pub use self::extracted::{Corroboration, ExtractedValue, extracted_values};
+pub use self::extracted::{Corroboration, ExtractedValue, record_extracted};
 pub use self::receipt::Receipt;
 pub use self::refresh::refresh;
 pub use self::request::{Bearing, CaptureOptions, Claim, ClaimOptions, NewClaim, Refresh};
@@ -30,12 +29,12 @@ use crate::{Error, Workspace, claims, lineage};
 
 /// The clock as it is written. No flag sets it.
 fn timestamp() -> String {
-    OffsetDateTime::now_utc().truncate_to_second().format(&Rfc3339).unwrap_or_default()
+    record::format_timestamp(OffsetDateTime::now_utc())
 }
 
 /// Derives what follows from a record's items, and says why it has the state that it now has.
-fn settle(record: &mut Record<'_>) -> &'static str {
-    lineage::elect(record);
+fn derive_state(record: &mut Record<'_>) -> &'static str {
+    lineage::keep_one_origin_per_group(record);
     record.format_version = FormatVersion::LATEST;
     let (state, why) = record.earned(OffsetDateTime::now_utc());
     record.state = state;

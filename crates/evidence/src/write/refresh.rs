@@ -9,7 +9,7 @@ use record::{Entailment, State, Strength};
 
 use super::capture::changed_during_run;
 use super::stamp::{ObservedItem, stamp, supersede};
-use super::{Receipt, Refresh, in_force, settle, timestamp, unchanged};
+use super::{Receipt, Refresh, derive_state, in_force, timestamp, unchanged};
 use crate::duplicates::Duplicates;
 use crate::policy::{Commands, Policy};
 use crate::recheck::{Recheck, Rechecker, Status};
@@ -117,7 +117,7 @@ pub fn refresh(
             else {
                 return Err(Error::NotOnce(stored.file.clone()));
             };
-            let record = stored.parse(workspace).map_err(|findings| Error::from(&findings[0]))?;
+            let record = stored.record(workspace)?;
             // Another writer may have added to the record meanwhile, but not have replaced it.
             if record.claim != old.claim
                 || record.retracted.is_some()
@@ -156,13 +156,11 @@ fn choose<'s>(
                 .map(|finding| Receipt::of(None, Err(finding.into()))),
         );
         for stored in &store.records {
-            match stored.parse(workspace) {
+            match stored.record(workspace) {
                 Ok(record) => {
                     records.extend(record.retracted.is_none().then_some((stored, record)))
                 }
-                Err(findings) => {
-                    refused.push(Receipt::of(stored.id().as_deref(), Err((&findings[0]).into())))
-                }
+                Err(error) => refused.push(Receipt::of(stored.id().as_deref(), Err(error))),
             }
         }
     }
@@ -185,6 +183,9 @@ fn step<'a>(
                 let item = Item { retrieved_at: Some(timestamp().into()), ..item.clone() };
                 Step::Renew(ObservedItem::typed(item, found.threat.map(|threat| *threat)), None)
             }
+            Status::Lapsed { why, hit: true } => Step::Blocked(format!(
+                "{why}, but its contrary words are still there; correct the item by hand"
+            )),
             Status::Lapsed { why, .. } => Step::Supersede(why, None),
             Status::Withheld(_) => Step::Leave,
             Status::Error(why) => Step::Blocked(why),
@@ -294,7 +295,7 @@ fn apply<'a>(
     if is_whole {
         record.observation_time = Some(timestamp().into());
     }
-    settle(&mut record);
+    derive_state(&mut record);
     // A record that claimed less than it had earned is not lifted by the same evidence again.
     let labels = |record: &Record<'_>| {
         record

@@ -133,6 +133,7 @@ impl CaptureOptions {
 
 #[derive(Debug, Args)]
 pub struct Refresh {
+    /// The ids of the records, as `onrecord list` gives them
     #[arg(value_name = "ID", required_unless_present = "all")]
     pub ids: Vec<String>,
     /// Every record that is not retracted

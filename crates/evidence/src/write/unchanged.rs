@@ -3,7 +3,7 @@
 
 use checks::{Item, Reads, Record, Target};
 
-use crate::policy::{self, Policy};
+use crate::policy::Policy;
 use crate::recheck::stored::is_like_line;
 
 pub(super) fn needs_writing<'a>(old: &Record<'a>, new: &Record<'a>, policy: &Policy) -> bool {
@@ -13,7 +13,7 @@ pub(super) fn needs_writing<'a>(old: &Record<'a>, new: &Record<'a>, policy: &Pol
             .as_deref()
             .is_some_and(|it| matches!(it.target(), Target::Path(_)) && !it.is_redacted())
     };
-    let has_age_limit = policy::is_current_t3(new)
+    let has_age_limit = new.is_current_t3()
         || new.has(|item| item.ttl_seconds.is_some())
         || (policy.max_age(new).is_some() && new.has(|item| !is_file(item)));
 

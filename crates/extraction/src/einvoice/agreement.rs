@@ -9,6 +9,7 @@ use crate::amount::Amount;
 use crate::contract::{DocumentType, Extraction, label};
 use crate::field::{self, Datum, Field, Kind, Part};
 use crate::printed::letters;
+use crate::printed::reference_spelling;
 
 #[derive(Debug)]
 pub(crate) struct Difference {
@@ -37,7 +38,9 @@ pub(crate) fn compare(
             continue;
         };
         if is_same(ours, stated) {
-            agreeing.insert(field.path());
+            // `FT A2/7` has the letters of `FT A/27`, so there only the page can decide.
+            let is_respelt = matches!((field.kind, ours, stated), (Kind::Reference, Datum::Text(a), Datum::Text(b)) if reference_spelling(a) != reference_spelling(b));
+            agreeing.extend((!is_respelt).then(|| field.path()));
         } else if invoice.rules_out(field, ours, stated) {
             let message = field.problem(format!("and the electronic invoice has {stated}")).message;
             differences.push(Difference { path: field.path(), message });

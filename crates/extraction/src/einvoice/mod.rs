@@ -19,7 +19,7 @@ pub(crate) struct EInvoice {
     pub(crate) buyer: Party,
     pub(crate) header: Header<String, Amount>,
     pub(crate) lines: Vec<Line>,
-    /// Its code for the type leaves no choice, as that for a corrected invoice does.
+    /// Its code for the type fits only one. Others, such as that for a corrected invoice, fit several.
     is_type_certain: bool,
     /// Every identifier of the supplier, and of the buyer.
     identifiers: [Vec<String>; 2],
@@ -98,6 +98,7 @@ impl EInvoice {
                     DocumentType::CreditNote
                 }
                 "80" | "84" | "383" => DocumentType::DebitNote,
+                _ if root.tag_name().name() == "CreditNote" => DocumentType::CreditNote,
                 _ => DocumentType::Invoice,
             },
             is_type_certain: matches!(&*code, "380" | "381" | "383"),

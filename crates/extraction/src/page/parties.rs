@@ -161,7 +161,7 @@ impl Page {
         let is_heading = rest.len() <= if is_short_word { 0 } else { 2 }
             && !has_phrase(rest, NO_HEADING)
             && !rest.iter().any(|(word, _)| {
-                word.contains(char::is_numeric) || IS_COMPANY.contains(&word.as_str())
+                word.contains(char::is_numeric) || LEGAL_FORMS.contains(&word.as_str())
             });
         is_heading.then(|| {
             (side, self.cells[cell].text[label[0].1.start..label[length - 1].1.end].to_owned())
@@ -198,5 +198,5 @@ impl Page {
 }
 
 /// After one of the labels' words these make a name of it, as in `Lieferant GmbH`.
-const IS_COMPANY: [&str; 12] =
+const LEGAL_FORMS: [&str; 12] =
     ["GMBH", "AG", "KG", "LTD", "INC", "LLC", "SA", "SARL", "SRL", "LDA", "BV", "COMPANY"];

@@ -72,8 +72,7 @@ impl Currencies {
     pub(crate) fn find(&self, currency: &str) -> Option<Range<usize>> {
         let currency = currency.trim().to_uppercase();
         let is_open = |codes: &str| {
-            codes.split(' ').any(|it| it == currency)
-                && codes.split(' ').all(|it| self.named(it).is_none())
+            text::is_among(codes, &currency) && codes.split(' ').all(|it| self.named(it).is_none())
         };
         let mut shared = SPELLINGS
             .iter()

@@ -159,7 +159,7 @@ impl Dates {
             return None;
         }
         let is_dotted = joint.contains('.');
-        match (a <= 12 && !is_dotted, b <= 12) {
+        match (a <= 12 && (!is_dotted || (is_full && b > 12)), b <= 12) {
             (true, true) if a != b => {
                 add(Some(b), own(a), Some(Order::DayFirst));
                 add(Some(a), own(b), Some(Order::MonthFirst));
@@ -195,7 +195,7 @@ impl Dates {
         let orders = [Order::DayFirst, Order::MonthFirst].map(|it| Some(order.unwrap_or(it)));
         let short = (1970..2070).contains(&year).then_some(Some(year % 100));
         let years = [Some(Some(year)), short, (!needs_year).then_some(None)].into_iter().flatten();
-        let mut extracted_values = years.flat_map(|year| {
+        let mut interpretations = years.flat_map(|year| {
             [None, orders[0], orders[1]].map(|order| Interpretation {
                 year,
                 month,
@@ -203,7 +203,7 @@ impl Dates {
                 order,
             })
         });
-        extracted_values.find_map(|reading| self.first.get(&reading).cloned())
+        interpretations.find_map(|reading| self.first.get(&reading).cloned())
     }
 
     /// Whether its day and year stand around a word that is no month in the languages above.

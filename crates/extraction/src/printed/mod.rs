@@ -7,7 +7,9 @@ mod words;
 
 use std::ops::Range;
 
+pub(crate) use self::words::reference_spelling;
 use text::number::{is_digit, is_space};
+pub(crate) use text::span_of;
 
 pub(crate) use self::currency::Currencies;
 pub(crate) use self::dates::{Dates, Order};
@@ -56,10 +58,4 @@ impl Printed {
         }
         &text[start..end]
     }
-}
-
-/// Where `part`, which is a slice of `text`, stands in it.
-pub(crate) fn span_of(part: &str, text: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
 }

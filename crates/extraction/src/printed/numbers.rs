@@ -104,14 +104,14 @@ impl Numbers {
         }
         let is_percentage = after.trim_start_matches(is_space).starts_with(['%', '％']);
         let notation = Notation { is_negative: sign(before, after), is_percentage, ..placed };
-        let mut extracted_values = Vec::from_iter(
+        let mut magnitudes = Vec::from_iter(
             ['.', ','].into_iter().filter_map(|mark| Some((mark, magnitude(&spelt, mark)?))),
         );
-        let is_ambiguous = extracted_values.len() > 1;
+        let is_ambiguous = magnitudes.len() > 1;
         if is_ambiguous {
-            extracted_values.retain(|(mark, _)| usual.is_none_or(|usual| usual == *mark));
+            magnitudes.retain(|(mark, _)| usual.is_none_or(|usual| usual == *mark));
         }
-        for (mark, value) in extracted_values {
+        for (mark, value) in magnitudes {
             let notation = Notation {
                 is_thousandths: is_ambiguous && usual.is_none() && spelt.contains(mark),
                 ..notation

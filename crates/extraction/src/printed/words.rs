@@ -109,13 +109,8 @@ impl Words {
 
     /// Only spaces are free: `FT 1/23` is not `FT 12/3`, and neither has `23`.
     pub(crate) fn reference(&self, reference: &str, near: usize) -> Option<Range<usize>> {
-        let spelling = |text: &str| -> String {
-            let text = text.trim_matches(|c: char| !c.is_alphanumeric());
-            let kept = text.chars().filter(|c| !c.is_whitespace() && !is_mark(*c));
-            kept.map(|c| if is_dash(c) { '-' } else { plain(c).next().unwrap_or(c) }).collect()
-        };
         let (wanted, is_joint) =
-            (spelling(reference), |c: char| is_dash(c) || matches!(c, '/' | '_'));
+            (reference_spelling(reference), |c: char| is_dash(c) || matches!(c, '/' | '_'));
         self.find(reference, near, |before, found, after| {
             // `Nº123` has a label, and no prefix.
             (is_edge(before, found) || before.ends_with(['º', 'ª']))
@@ -127,7 +122,7 @@ impl Words {
                     .strip_prefix(is_joint)
                     .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
                 && !is_amid_digits(before, after, |c| matches!(c, '.' | ','))
-                && spelling(found) == wanted
+                && reference_spelling(found) == wanted
         })
     }
 
@@ -162,7 +157,7 @@ impl Words {
     }
 
     /// Whether it has `identifier` but for a character or two, so that no picture need be looked at.
-    pub(crate) fn has_near_twin(&self, identifier: &str) -> bool {
+    pub(crate) fn has_near_match(&self, identifier: &str) -> bool {
         let wanted = letters(identifier).into_bytes();
         let is_near =
             |window: &[u8]| window.iter().zip(&wanted).filter(|(a, b)| a != b).nth(2).is_none();
@@ -217,6 +212,13 @@ fn is_edge(left: &str, right: &str) -> bool {
 fn is_amid_digits(before: &str, after: &str, is_joint: impl Fn(char) -> bool) -> bool {
     before.strip_suffix(&is_joint).is_some_and(|rest| rest.ends_with(is_digit))
         || after.strip_prefix(&is_joint).is_some_and(|rest| rest.starts_with(is_digit))
+}
+
+/// A document's number without what may differ between two printings of it.
+pub(crate) fn reference_spelling(text: &str) -> String {
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let kept = text.chars().filter(|c| !c.is_whitespace() && !is_mark(*c));
+    kept.map(|c| if is_dash(c) { '-' } else { plain(c).next().unwrap_or(c) }).collect()
 }
 
 #[cfg(test)]

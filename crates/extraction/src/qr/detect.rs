@@ -189,5 +189,5 @@ fn has_timing(grid: &BitMatrix) -> bool {
     let modules = between
         .clone()
         .flat_map(|at| [grid.get(at, 6), grid.get(6, at)].map(|is_dark| is_dark == (at % 2 == 0)));
-    10 * modules.filter(|is_due| *is_due).count() >= 17 * between.len()
+    10 * modules.filter(|is_expected| *is_expected).count() >= 17 * between.len()
 }

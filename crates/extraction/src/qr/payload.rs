@@ -15,13 +15,13 @@ pub(crate) struct Payload {
     /// The fields that are required, or were there, and cannot be used.
     lost: BTreeSet<&'static str>,
     /// It has text that is no field.
-    has_debris: bool,
+    has_stray_text: bool,
 }
 
 impl Payload {
     /// `None` if `text` has no field of a fiscal QR.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (mut fields, mut lost, mut has_debris) = (BTreeMap::new(), BTreeSet::new(), false);
+        let (mut fields, mut lost, mut has_stray_text) = (BTreeMap::new(), BTreeSet::new(), false);
         let text = text::trim_invisible(text);
         let mut pieces = text.strip_suffix('*').unwrap_or(text).split('*').peekable();
         while let Some(piece) = pieces.next() {
@@ -30,7 +30,7 @@ impl Payload {
                 Some((CODES.into_iter().find(|known| *known == code.trim())?, value.trim()))
             });
             let Some((code, value)) = field else {
-                has_debris = true;
+                has_stray_text = true;
                 continue;
             };
             let shape = Shape::of(code);
@@ -49,11 +49,11 @@ impl Payload {
         let is_fiscal = !fields.is_empty();
         fields.retain(|code, _| !lost.contains(code));
         lost.extend(REQUIRED.into_iter().filter(|code| !fields.contains_key(code)));
-        is_fiscal.then_some(Self { fields, lost, has_debris })
+        is_fiscal.then_some(Self { fields, lost, has_stray_text })
     }
 
     pub(crate) fn is_complete(&self) -> bool {
-        self.lost.is_empty() && !self.has_debris
+        self.lost.is_empty() && !self.has_stray_text
     }
 
     pub(crate) fn lost(&self) -> Vec<&'static str> {
@@ -75,7 +75,7 @@ impl Payload {
     /// An optional amount that is left out is zero, if what stands on both sides of it was read.
     pub(crate) fn optional(&self, code: &str) -> Option<BigDecimal> {
         let is_spanned = self.codes().any(|it| it < code) && self.codes().any(|it| it > code);
-        let is_left_out = is_spanned && !self.has_debris && !self.lost.contains(code);
+        let is_left_out = is_spanned && !self.has_stray_text && !self.lost.contains(code);
         self.amount(code).or_else(|| is_left_out.then(BigDecimal::default))
     }
 

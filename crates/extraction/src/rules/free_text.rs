@@ -210,8 +210,7 @@ fn repeated_orders(input: &RuleInput<'_>, out: &mut Vec<Problem>) {
         }
         let scan = Scanner::built_in().scan_text(text, &[]);
         if scan.severity() >= Severity::High {
-            let message =
-                format!("this scans as {} ({})", scan.severity(), scan.signs().join(", "));
+            let message = format!("this scans as {}", scan.summary());
             out.push(Problem::new(pointer(), message));
         }
     };

@@ -22,7 +22,7 @@ use crate::field::Field;
 use crate::grounding::{Ground, ground};
 use crate::placement::{Placement, place};
 use crate::qr::{Comparison, compare};
-use crate::source_file::Evidence;
+use crate::source_file::Sources;
 
 type Row = (&'static Rule, fn(&RuleInput<'_>, &mut Vec<Problem>));
 
@@ -49,7 +49,7 @@ pub(crate) fn all() -> Vec<&'static Rule> {
 pub(crate) struct RuleInput<'a> {
     pub(crate) extraction: &'a Extraction,
     json: &'a Value,
-    pub(crate) evidence: &'a Evidence,
+    pub(crate) evidence: &'a Sources,
     pub(crate) fields: Vec<Field<'a>>,
     pub(crate) comparisons: Vec<Comparison>,
     pub(crate) grounds: Vec<(Field<'a>, Ground)>,
@@ -59,7 +59,7 @@ pub(crate) struct RuleInput<'a> {
 }
 
 impl<'a> RuleInput<'a> {
-    pub(crate) fn new(extraction: &'a Extraction, json: &'a Value, evidence: &'a Evidence) -> Self {
+    pub(crate) fn new(extraction: &'a Extraction, json: &'a Value, evidence: &'a Sources) -> Self {
         let fields = extraction.fields();
         let comparisons = evidence.qr().map(|qr| compare(extraction, qr)).unwrap_or_default();
         let (agreeing, differences) = evidence

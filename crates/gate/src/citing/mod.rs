@@ -14,9 +14,8 @@ use self::references::Files;
 use self::statements::{References, Statement};
 
 pub(crate) fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| {
-        ["md", "markdown", "mdx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-    }) && !path.is_dir()
+    text::Labels::named(&path.to_string_lossy()).has_extension(text::MARKDOWN_EXTENSIONS)
+        && !path.is_dir()
 }
 
 pub(crate) struct Prose {

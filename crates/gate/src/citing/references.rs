@@ -8,7 +8,7 @@ use audit::places::{self, Place, Places};
 use checks::Observer;
 use evidence::Workspace;
 use evidence::recheck::Status;
-use evidence::recheck::typed::Reference;
+use evidence::recheck::reference::Reference;
 
 pub(super) struct Files<'w> {
     workspace: &'w Workspace,

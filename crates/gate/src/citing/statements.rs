@@ -154,7 +154,7 @@ impl<'b> ParsedBlock<'b> {
             .map(|number| start + number.start..start + number.end);
         let is_label = |number: &Range<usize>| {
             let before = self.bare[start..number.start].trim().to_lowercase();
-            PARTS.split(' ').any(|part| part == before) && self.bare[number.end..].starts_with(':')
+            text::is_among(PARTS, &before) && self.bare[number.end..].starts_with(':')
         };
         let placed = |range: Range<usize>| {
             let end = range.end.min(sentence.range.end);
@@ -217,7 +217,7 @@ impl<'b> ParsedBlock<'b> {
     /// say so in its own words, after a dash or a label.
     fn is_credit(&self, range: Range<usize>, stands_alone: bool) -> bool {
         let text = self.bare[range].trim().to_lowercase();
-        let is_label = |word: &str| CREDITS.split(' ').any(|known| known == word);
+        let is_label = |word: &str| text::is_among(CREDITS, word);
         let is_opened = text.starts_with(['—', '–'])
             || text.starts_with("-- ")
             || text.split_once(':').is_some_and(|(label, _)| is_label(label));

@@ -1,7 +1,7 @@
 //! Turns the verdicts of an audit into findings and counts, under the policy and the waivers.
 
 use audit::rules::{NOT_CHECKED, NOTHING_TO_AUDIT};
-use audit::{Audited, Fault, Silence, Statement, Verdict};
+use audit::{Audited, Fault, IgnoreComment, Statement, Verdict};
 use diagnostics::{Finding, Level, Progress, Report, Source, StatementCounts};
 use evidence::Workspace;
 use scanner::secrets::redact;
@@ -68,7 +68,7 @@ impl Run<'_> {
             let mut findings = Vec::from_iter(
                 audited.statements.iter().filter_map(|it| weighing.statement(it, &mut own)),
             );
-            findings.extend(weighing.unused_silences());
+            findings.extend(weighing.unused_ignore_comments());
             let start = |finding: &Finding| finding.span.as_ref().map(|span| span.start);
             findings.retain(|it| {
                 !is_advisory
@@ -152,8 +152,8 @@ impl Weighing<'_, '_> {
         counts: &mut StatementCounts,
     ) -> Option<Finding> {
         let document = self.audited.document;
-        let finding = match document.silence_of(statement) {
-            Some(Silence { reason, at, .. }) => {
+        let finding = match document.ignore_comment_for(statement) {
+            Some(IgnoreComment { reason, at, .. }) => {
                 // A reviewer should see what a change has waived for itself.
                 let is_new =
                     self.old_text.is_some_and(|old| !old.contains(&document.text[at.clone()]));
@@ -186,14 +186,14 @@ impl Weighing<'_, '_> {
         )
     }
 
-    fn unused_silences(&mut self) -> Vec<Finding> {
+    fn unused_ignore_comments(&mut self) -> Vec<Finding> {
         let Audited { document, statements } = self.audited;
-        let is_used = |silence: &Silence| {
+        let is_used = |silence: &IgnoreComment| {
             statements.iter().any(|it| {
                 silence.covers.contains(&it.at.start) && !matches!(it.verdict, Verdict::Holds(_))
             })
         };
-        let finding = |silence: &Silence| {
+        let finding = |silence: &IgnoreComment| {
             let fault = if silence.reason.is_empty() {
                 "gives no reason, so it waives nothing"
             } else {
@@ -202,7 +202,7 @@ impl Weighing<'_, '_> {
             self.source.finding(&UNUSED_WAIVER, silence.at.clone(), format!("this comment {fault}"))
         };
         let mut findings =
-            document.silences.iter().filter(|it| !is_used(it)).map(finding).collect();
+            document.ignore_comments.iter().filter(|it| !is_used(it)).map(finding).collect();
         self.severities.weigh(&mut findings);
         findings
     }

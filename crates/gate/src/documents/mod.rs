@@ -54,7 +54,7 @@ impl Documents {
         }
     }
 
-    pub(crate) fn advise(&mut self, document: Document) {
+    pub(crate) fn add_advisory(&mut self, document: Document) {
         self.advisory.push(document.file.clone());
         self.all.push(document);
     }

@@ -32,9 +32,17 @@ pub(crate) fn ask(
     };
     let finding =
         |((document, linked, _), answer): ((&&audit::Document, &audit::entail::Linked, _), _)| {
-            let Answer::Opinion(opinion) = answer else { return None };
-            (counts.judged, counts.not_judged) = (counts.judged + 1, counts.not_judged - 1);
-            counts.name = Some(opinion.model.clone());
+            let opinion = match Answer::into_opinion(answer) {
+                Ok(opinion) => opinion,
+                Err(why) => {
+                    return Some(document.source().finding(
+                        &COULD_NOT_CHECK,
+                        linked.at.clone(),
+                        why,
+                    ));
+                }
+            };
+            counts.count_judged(&opinion.model);
             let (rule, message) = opinion
                 .objection_to(&linked.sentence, &scanner::secrets::redact(&linked.source))?;
             Some(document.source().finding(rule, linked.at.clone(), message))

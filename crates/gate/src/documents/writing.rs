@@ -19,7 +19,7 @@ pub(crate) fn fix(documents: &mut Documents, policy: &Policy, now: OffsetDateTim
         let (document, source) = (audited.document, audited.document.source());
         let edit = |statement: &'_ Statement| {
             let Verdict::Dead(fault) = &statement.verdict else { return None };
-            let is_waived = document.silence_of(statement).is_some()
+            let is_waived = document.ignore_comment_for(statement).is_some()
                 || matches!(policy.setting(fault.rule.id), Some(Setting::Off))
                 || policy.waivers.iter().any(|it| {
                     it.get_ref().covers_statement(

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use checks::Item;
-use evidence::recheck::typed::Reference;
+use evidence::recheck::reference::Reference;
 use evidence::{Role, role};
 use record::given;
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use checks::Item;
 use diagnostics::wording::quoted;
 use diagnostics::{Level, Rule};
-use evidence::recheck::{Found, Status, typed};
+use evidence::recheck::reference::split_lines;
+use evidence::recheck::{Found, Status};
 use evidence::vouching::Voucher;
 use evidence::{numbers, role};
 
@@ -162,13 +163,13 @@ fn is_unknown_name<'t>(code: &str, mut texts: impl Iterator<Item = &'t str>) -> 
 }
 
 /// Where some evidence is in the repository.
-struct Spot {
+struct EvidenceLocation {
     /// A file, or the folder that was searched.
     path: PathBuf,
     lines: Option<RangeInclusive<u64>>,
 }
 
-impl Spot {
+impl EvidenceLocation {
     fn is_at(&self, target: &Target) -> bool {
         let overlaps = |own: &RangeInclusive<u64>| {
             target.lines.iter().any(|it| it.start() <= own.end() && own.start() <= it.end())
@@ -184,7 +185,7 @@ impl Spot {
 }
 
 /// Where each item is now, and where its record has it. A line that has moved fails nothing.
-fn spots(evaluation: &Evaluation<'_>) -> Vec<Spot> {
+fn spots(evaluation: &Evaluation<'_>) -> Vec<EvidenceLocation> {
     let items = evaluation.record.iter().flat_map(|record| record.items(role::counts));
     let mut spots = Vec::new();
     for (index, item) in items {
@@ -194,7 +195,7 @@ fn spots(evaluation: &Evaluation<'_>) -> Vec<Spot> {
             _ => None,
         };
         let length = item.evidence_span.as_deref().unwrap_or_default().matches('\n').count() as u64;
-        let spot = |place: &record::Place| Spot {
+        let spot = |place: &record::Place| EvidenceLocation {
             path: place.file.as_ref().map_or(path.clone(), PathBuf::from),
             lines: place.line.map(|line| line..=line.saturating_add(length)),
         };
@@ -202,7 +203,7 @@ fn spots(evaluation: &Evaluation<'_>) -> Vec<Spot> {
         // A counter-search that found nothing is at no line of its file.
         if item.place.is_none() && !item.is_falsifier() && (now.is_none() || typed_lines.is_some())
         {
-            spots.push(Spot { path, lines: typed_lines });
+            spots.push(EvidenceLocation { path, lines: typed_lines });
         }
     }
     spots
@@ -213,7 +214,7 @@ fn source(item: &Item<'_>) -> Option<(PathBuf, Option<RangeInclusive<u64>>)> {
     match item.check.as_deref().map(|check| check.target()) {
         Some(checks::Target::Path(path)) => Some((path.to_owned(), None)),
         None if item.source_class == record::SourceClass::Repository => {
-            let (path, lines) = typed::split_lines(item.source.trim_matches('`'));
+            let (path, lines) = split_lines(item.source.trim_matches('`'));
             Some((path.trim_start_matches("./").into(), lines))
         }
         _ => None,

@@ -5,6 +5,7 @@ mod details;
 pub(crate) mod items;
 pub(crate) mod links;
 pub(crate) mod run;
+mod staleness;
 
 use std::path::Path;
 
@@ -16,7 +17,8 @@ use evidence::recheck::Rechecker;
 use rayon::prelude::*;
 use time::OffsetDateTime;
 
-pub(crate) use self::items::{COULD_NOT_CHECK, NOT_RECHECKED, is_about_the_source, is_staleness};
+pub(crate) use self::items::{COULD_NOT_CHECK, NOT_RECHECKED, is_about_the_source};
+pub(crate) use self::staleness::is_staleness;
 use crate::citing::Prose;
 use crate::dependencies::Evaluations;
 use crate::evaluation::Evaluation;
@@ -43,7 +45,8 @@ fn record(
     let mut problems = Problems::new();
     if record.retracted.is_none() {
         problems = claims::structural_problems(record, &evaluation.stored.file, now);
-        items::judge(evaluation, record, policy, now, &mut problems);
+        items::judge(evaluation, record, &mut problems);
+        staleness::judge(evaluation, record, policy, now, &mut problems);
         claims::judge(record, &evaluation.excerpts(), rechecker.workspace, &mut problems);
     }
     if let Some(old) = evaluation.at_base.filter(|old| *old != record) {
@@ -62,7 +65,7 @@ fn record(
 }
 
 /// The findings that belong to no record that is there: on prose, on deletions and on the run.
-pub(crate) fn the_rest(
+pub(crate) fn general_findings(
     records: &Evaluations<'_>,
     prose: &[Prose],
     deleted: &[(&Path, &Record<'_>)],

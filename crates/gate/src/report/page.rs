@@ -8,7 +8,6 @@ use evidence::{Workspace, role};
 use serde::Serialize;
 use text::GitId;
 use time::OffsetDateTime;
-use time::format_description::well_known::Rfc3339;
 
 use super::claim::Claim;
 use crate::evaluation::Evaluation;
@@ -83,7 +82,7 @@ impl Page {
                     .collect(),
             }
         });
-        let at = now.truncate_to_second().format(&Rfc3339).unwrap_or_default();
+        let at = record::format_timestamp(now);
         Self {
             verdict: "",
             counts: Vec::new(),

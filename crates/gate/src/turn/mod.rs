@@ -3,7 +3,8 @@
 
 mod answer;
 mod calls;
-mod leaning;
+mod missing_records;
+mod objection;
 mod records;
 mod references;
 
@@ -17,7 +18,8 @@ use time::OffsetDateTime;
 use transcript::{Judgement, Verdict};
 
 use self::answer::Answer;
-use self::records::{Records, objection};
+use self::objection::objection;
+use self::records::Records;
 use crate::enforce::Severities;
 
 /// An answer, and where it was given.
@@ -87,18 +89,27 @@ fn try_review(turn: &Turn, first: &Workspace, now: OffsetDateTime) -> Result<Rev
     // Tests that ran in one repository say nothing of edits to another.
     let tested =
         &all[..turn.edited.iter().filter(|it| it.has_store()).count().max(1).min(all.len())];
-    let unrecorded =
-        tests_claim.filter(|_| needs_record).and_then(|it| leaning::unrecorded_tests(&it, tested));
-    for (fault, command) in
-        leaning::broken_citations(&answer, &all).filter(|_| has_records).chain(unrecorded)
+    let unrecorded = tests_claim
+        .filter(|_| needs_record)
+        .and_then(|it| missing_records::unrecorded_tests(&it, tested));
+    let untested = workspaces
+        .iter()
+        .filter(|it| it.has_store())
+        .zip(tested)
+        .find(|(_, records)| records.current_tests.is_empty());
+    let broken = missing_records::broken_citations(&answer, &all)
+        .filter(|_| has_records)
+        .map(|it| (first, it));
+    for (workspace, (fault, command)) in
+        broken.chain(unrecorded.map(|it| (untested.map_or(first, |(root, _)| *root), it)))
     {
-        review.object(first, &fault, vec![escape_controls(&command).into_owned()]);
+        review.object(workspace, &fault, vec![escape_controls(&command).into_owned()]);
     }
 
     let is_recorded = |it: &Judgement| {
         it.claim.is_about_tests()
             && it.verdict != Verdict::Contradicted
-            && leaning::unrecorded_tests(&it.claim, tested).is_none()
+            && missing_records::unrecorded_tests(&it.claim, tested).is_none()
     };
     let open = judged
         .iter()
@@ -108,7 +119,7 @@ fn try_review(turn: &Turn, first: &Workspace, now: OffsetDateTime) -> Result<Rev
     );
     let mut severities = Severities::new(&policy, now, false);
     severities.weigh(&mut findings);
-    findings.extend(references::dead(turn, &workspaces, &mut severities));
+    findings.extend(references::dead(turn, &workspaces, &mut severities, &mut review.notices));
     for finding in findings.iter().filter(|it| it.level() > Level::Note) {
         let fault = format!("{} [{}]", finding.message, finding.rule.id);
         if finding.level() == Level::Failure {

@@ -23,6 +23,7 @@ pub(super) fn dead(
     turn: &Turn,
     workspaces: &[&Workspace],
     severities: &mut Severities<'_>,
+    notices: &mut Vec<String>,
 ) -> Vec<Finding> {
     let answer = &turn.answer;
     let documents = [Document::of_markdown(Path::new("<answer>"), answer.replace("\r\n", "\n"))];
@@ -30,11 +31,14 @@ pub(super) fn dead(
         it.git.is_some() || WalkDir::new(it.root()).into_iter().nth(MAX_ENTRIES).is_none()
     };
     let may_refer = answer.contains(['`', '/', '[']) || answer.contains("commit");
-    let repositories = workspaces
-        .iter()
-        .filter(|_| may_refer)
-        .filter(is_project)
-        .filter_map(|it| Repository::of(it).ok());
+    let repositories =
+        workspaces.iter().filter(|_| may_refer).filter(is_project).filter_map(|it| {
+            Repository::of(it)
+                .map_err(|error| {
+                    notices.push(format!("could not check the answer's paths: {error}"))
+                })
+                .ok()
+        });
     let dead_in = |repository: Repository| {
         let statements = audit::audit(&documents, &repository, false, &())
             .into_iter()
@@ -88,5 +92,5 @@ fn is_proposed(answer: &str, statement: &Statement) -> bool {
     );
     own.to_lowercase()
         .split(|c: char| !c.is_alphabetic())
-        .any(|word| PROPOSING.split(' ').any(|it| it == word))
+        .any(|word| text::is_among(PROPOSING, word))
 }

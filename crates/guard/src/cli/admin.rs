@@ -8,6 +8,7 @@ use command::guard::Paths;
 use command::output::{Output, Plain};
 use diagnostics::Outcome;
 use diagnostics::format::json::write_line;
+use diagnostics::wording::escape_path;
 use diagnostics::wording::{counted, escape_controls};
 use serde_json::{Value, json};
 use system::process::shell_words;
@@ -25,7 +26,7 @@ pub(super) fn init(paths: &Paths, out: &mut dyn Write) -> io::Result<Outcome> {
     let (file, _) = paths
         .config_file()
         .ok_or_else(|| io::Error::other("no home folder is known: give --config"))?;
-    let shown = escape_controls(&file.to_string_lossy()).into_owned();
+    let shown = escape_path(&file);
     match system::save::create(&file, TEMPLATE) {
         Ok(()) => writeln!(out, "Wrote {shown}, with every layer in shadow.")?,
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -83,6 +84,7 @@ impl Canary {
 
 #[derive(Debug, Args)]
 pub(super) struct SetPhase {
+    /// The phase to enter. Without it, the present one is printed
     #[arg(value_enum)]
     phase: Option<Phase>,
     #[command(flatten)]
@@ -138,7 +140,7 @@ impl Alerts {
         let store = Store::existing(&folder)?.ok_or_else(absent)?;
         let (summary, latest, backlog) =
             (store.summary(self.since)?, store.alerts(self.since, LATEST)?, store.backlog()?);
-        let (since, locked_by) = (alert::timestamp(self.since), store.phases()?.locked_by);
+        let (since, locked_by) = (record::format_timestamp(self.since), store.phases()?.locked_by);
         self.output.emit(out, |format, sink| {
             if format == Plain::Json {
                 let all = json!({"since": since, "summary": summary, "latest": latest, "deliveries": backlog, "locked_by": locked_by});

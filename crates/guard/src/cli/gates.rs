@@ -60,6 +60,7 @@ fn unread(source: &Path) -> impl Fn(sources::SourceError) -> io::Error {
 
 #[derive(Debug, Args)]
 pub(super) struct Tool {
+    /// The tool's name, as the agent's host gives it
     tool: String,
     /// The phase to judge it in, unless the phase is locked [default: the one that was last set]
     #[arg(long, value_enum)]

@@ -61,7 +61,7 @@ impl Hook {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let (json, read) = read_event();
         let call = read
-            .and_then(|()| Ok(serde_json::from_str(&record::json::with_whole_characters(&json))?));
+            .and_then(|()| Ok(serde_json::from_str(&diagnostics::replace_lone_surrogates(&json))?));
         let verdict = match self.stage {
             Stage::Before => self.verdict(Layer::Tools, |guard| before(guard, call)),
             Stage::After | Stage::Failed => {
@@ -110,7 +110,6 @@ fn after(
         Err(_) => (text_of(&json.into()), "an unknown tool"),
     };
     let (scan, _) = guard.watch(&Document::from_text(text, source), source)?;
-    let warning =
-        || format!("this result scans as {} ({})", scan.severity(), scan.signs().join(", "));
+    let warning = || format!("this result scans as {}", scan.summary());
     Ok((scan.severity() >= Severity::Medium).then(warning))
 }

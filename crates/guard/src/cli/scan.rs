@@ -16,7 +16,8 @@ use scanner::{Scanner, Severity};
 use serde_json::{Value, json};
 
 use crate::config::Config;
-use crate::sources::{self, Scanned};
+use crate::scan::Scanned;
+use crate::sources;
 use crate::store::Store;
 use crate::{Versioned, sweep};
 
@@ -57,7 +58,7 @@ pub(super) struct Scan {
 impl Scan {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let (scanner, canaries) = self.detector.load()?;
-        let (report, scanned) = sources::scan(
+        let (report, scanned) = crate::scan::scan(
             &self.sources,
             &scanner,
             &canaries,

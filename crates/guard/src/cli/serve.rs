@@ -30,6 +30,7 @@ impl Serve {
 
 #[derive(Debug, Args)]
 pub(super) struct Service {
+    /// The program that is to keep it running
     #[arg(value_enum)]
     manager: Manager,
     #[command(flatten)]

@@ -15,14 +15,14 @@ const RAW: [&str; 7] = ["raw", "rawtext", "rawcontent", "rawhtml", "html", "page
 const TEXT: [&str; 3] = ["text", "content", "body"];
 
 #[derive(Debug, Serialize)]
-pub struct Remembered {
+pub(crate) struct Remembered {
     /// Scrubbed, and what the caller should store. `None` if it is blocked.
     pub fields: Option<Value>,
 }
 
 impl Guard {
     /// `write` is `{kind, source_url, fields, injection_suspected}`.
-    pub fn gate_memory(&self, write: &Value) -> Result<Verdict<Remembered>, Error> {
+    pub(crate) fn gate_memory(&self, write: &Value) -> Result<Verdict<Remembered>, Error> {
         let (settings, fields) = (&self.config.memory, &write["fields"]);
         let (kind, source) = (
             write["kind"].as_str().unwrap_or_default(),
@@ -86,14 +86,14 @@ impl Guard {
 fn is_raw(write: &Value) -> bool {
     write.is_string()
         || write["fields"].is_string()
-        || write["kind"].as_str().is_some_and(|kind| is_among(&RAW, kind))
-        || write.as_object().into_iter().flatten().any(|(key, _)| is_among(&TEXT, key))
+        || write["kind"].as_str().is_some_and(|kind| matches_key(&RAW, kind))
+        || write.as_object().into_iter().flatten().any(|(key, _)| matches_key(&TEXT, key))
         || has_raw_key(write)
         || text_of(&write["fields"]).contains(scanner::WRAPPER)
 }
 
 /// By its letters alone, so that `rawText` and `raw-text` are one name.
-fn is_among(names: &[&str], name: &str) -> bool {
+fn matches_key(names: &[&str], name: &str) -> bool {
     names.contains(&name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str())
 }
 
@@ -101,7 +101,7 @@ fn has_raw_key(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(has_raw_key),
         Value::Object(members) => {
-            members.iter().any(|(key, value)| is_among(&RAW, key) || has_raw_key(value))
+            members.iter().any(|(key, value)| matches_key(&RAW, key) || has_raw_key(value))
         }
         _ => false,
     }

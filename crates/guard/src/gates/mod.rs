@@ -10,15 +10,14 @@ use scanner::{Scan, Severity};
 use serde::Serialize;
 use serde_json::Value;
 
-pub use self::memory::Remembered;
-pub use self::quarantine::{Extracted, Quarantined};
-pub use self::tool::{Call, Permitted};
+pub(crate) use self::quarantine::Quarantined;
+pub(crate) use self::tool::Call;
 use crate::alert::Layer;
 use crate::guard::Incident;
 use crate::{BadRequest, Error, Guard};
 
 #[derive(Debug, Serialize)]
-pub struct Verdict<T> {
+pub(crate) struct Verdict<T> {
     pub allowed: bool,
     pub enforced: bool,
     /// Why it is not allowed.
@@ -29,7 +28,7 @@ pub struct Verdict<T> {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Reason {
+pub(crate) struct Reason {
     pub id: &'static str,
     pub severity: Severity,
     pub message: String,
@@ -97,10 +96,10 @@ impl Guard {
 }
 
 /// White space to a scan, and where an excerpt ends.
-pub(crate) const APART: char = '\u{2029}';
+pub(crate) const KEYS_SEPARATOR: char = '\u{2029}';
 
 /// The strings in `value` and then its keys, so that an order which is spread over fields reads on.
-pub fn text_of(value: &Value) -> String {
+pub(crate) fn text_of(value: &Value) -> String {
     let (mut strings, mut keys, mut open) = (String::new(), String::new(), vec![value]);
     while let Some(value) = open.pop() {
         match value {
@@ -113,7 +112,7 @@ pub fn text_of(value: &Value) -> String {
             _ => {}
         }
     }
-    format!("{strings}{APART}{keys}")
+    format!("{strings}{KEYS_SEPARATOR}{keys}")
 }
 
 /// `value` with each string and key sanitized, and without its secrets.
@@ -124,7 +123,7 @@ fn scrubbed(value: &Value) -> Result<Value, Error> {
     };
     let member = |(key, value): (&String, &Value)| {
         let is_secret =
-            value.as_str().is_some_and(|text| scanner::secrets::is_secret_at(key, text));
+            value.as_str().is_some_and(|text| scanner::secrets::is_secret_by_key(key, text));
         Ok((scrub(key)?, if is_secret { scanner::secrets::MARK.into() } else { scrubbed(value)? }))
     };
     Ok(match value {

@@ -28,7 +28,7 @@ const MAX_OUTPUT: u64 = 1 << 20;
 const FOLDERS: [&str; 3] = ["HOME", "TMPDIR", "USERPROFILE"];
 
 #[derive(Debug)]
-pub struct Quarantined<'a> {
+pub(crate) struct Quarantined<'a> {
     pub schema_name: &'a str,
     pub content: &'a Document,
     /// Of the source's bytes.
@@ -39,7 +39,7 @@ pub struct Quarantined<'a> {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Extracted {
+pub(crate) struct Extracted {
     /// `None` if it is blocked, or is not valid.
     pub extraction: Option<Value>,
     /// The source scanned as medium or worse, or the extraction said so.
@@ -52,7 +52,7 @@ pub struct Extracted {
 }
 
 impl Guard {
-    pub fn quarantine(&self, request: Quarantined<'_>) -> Result<Verdict<Extracted>, Error> {
+    pub(crate) fn quarantine(&self, request: Quarantined<'_>) -> Result<Verdict<Extracted>, Error> {
         let (schema, shape) = self.schema(request.schema_name)?;
         let (scan, _) = self.watch(request.content, request.source)?;
         let offered = match (request.extraction, self.config.quarantine.extractor.is_empty()) {
@@ -140,7 +140,7 @@ impl Guard {
     }
 
     /// Finds a slip in the settings before the first request does.
-    pub(crate) fn try_schemas(&self) -> Result<(), Error> {
+    pub(crate) fn validate_schemas(&self) -> Result<(), Error> {
         self.config.quarantine.schemas.keys().try_for_each(|name| self.schema(name).map(drop))
     }
 
@@ -156,7 +156,7 @@ impl Guard {
             (&self.config.quarantine, self.store.canary(false, OffsetDateTime::now_utc())?);
 
         let run = || -> Result<_, process::Error> {
-            let (enclosure, mut input) = (process::Isolation::new()?, tempfile::tempfile()?);
+            let (isolation, mut input) = (process::Isolation::new()?, tempfile::tempfile()?);
             input.write_all(text.as_bytes()).and_then(|()| input.rewind())?;
             // A word such as `./extract.py` is a path from the settings.
             let beside = |word: &String| {
@@ -164,7 +164,7 @@ impl Guard {
                     .map_or(Path::new(word).to_owned(), |file| self.config.folder.join(file))
             };
             let passed = FOLDERS.into_iter().chain(settings.pass_env.iter().map(String::as_str));
-            let mut command = enclosure
+            let mut command = isolation
                 .command(&Vec::from_iter(settings.extractor.iter().map(beside)), passed)?;
             command.envs([
                 ("ONRECORD_SCHEMA_NAME", name),
@@ -172,7 +172,7 @@ impl Guard {
                 ("ONRECORD_CANARY", &canary.token),
             ]);
             command.stdin(input);
-            enclosure.capture(
+            isolation.capture(
                 command,
                 settings.timeout.map_or(TIMEOUT, |timeout| timeout.0),
                 MAX_OUTPUT,

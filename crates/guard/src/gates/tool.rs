@@ -19,7 +19,7 @@ const READING: &str = "web_search web_extract read_file search_files session_sea
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Call {
+pub(crate) struct Call {
     pub tool: String,
     /// By default, the one that was last set.
     pub phase: Option<Phase>,
@@ -29,14 +29,14 @@ pub struct Call {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Permitted {
+pub(crate) struct Permitted {
     /// The one by which it was judged.
     pub phase: Phase,
     pub locked: bool,
 }
 
 impl Guard {
-    pub fn check_tool(&self, call: &Call) -> Result<Verdict<Permitted>, Error> {
+    pub(crate) fn check_tool(&self, call: &Call) -> Result<Verdict<Permitted>, Error> {
         if text::is_blank(&call.tool) {
             return Err(Error::Invalid(BadRequest::NamelessTool));
         }
@@ -44,10 +44,7 @@ impl Guard {
         let phase = call.phase.filter(|_| locked_by.is_none()).unwrap_or(current);
         let is_allowed = match self.config.tools.allow.get(&phase) {
             Some(names) => matchers(names)?.iter().any(|name| name.is_match(&call.tool)),
-            None => {
-                phase == Phase::Execution
-                    || READING.split_whitespace().any(|name| name == call.tool)
-            }
+            None => phase == Phase::Execution || text::is_among(READING, &call.tool),
         };
         let lock =
             if locked_by.is_some() { ", to which a critical alert has locked it" } else { "" };
@@ -74,7 +71,7 @@ impl Guard {
     }
 
     /// Finds a slip in the settings before the first call does.
-    pub(crate) fn try_tools(&self) -> Result<(), Error> {
+    pub(crate) fn validate_tool_patterns(&self) -> Result<(), Error> {
         self.config.tools.allow.values().try_for_each(|names| matchers(names).map(drop))
     }
 }

@@ -26,7 +26,7 @@ const LONGEST_ASKED_SECONDS: u64 = 48 * 3600;
 const COMMAND_WAITS_SECONDS: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Until {
+pub(crate) enum Until {
     /// Nothing is due soon.
     Idle,
     /// A signal comes.
@@ -40,21 +40,14 @@ struct Failure {
 }
 
 /// One thread for each service, so that one that hangs holds up no other.
-pub fn deliver(guard: &Guard, until: Until) -> Result<(), Error> {
-    thread::scope(|scope| {
-        let senders: Vec<_> = guard
-            .config
-            .alerts
-            .each()
-            .map(|sink| scope.spawn(move || serve(guard, &sink, until)))
-            .collect();
-        senders.into_iter().try_for_each(|sender| {
-            sender.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
-        })
-    })
+pub(crate) fn deliver(guard: &Guard, until: Until) -> Result<(), Error> {
+    let sinks = Vec::from_iter(guard.config.alerts.each());
+    system::threads::on_own_threads(&sinks, |sink| deliver_to(guard, sink, until))
+        .into_iter()
+        .collect()
 }
 
-fn serve(guard: &Guard, sink: &Sink<'_>, until: Until) -> Result<(), Error> {
+fn deliver_to(guard: &Guard, sink: &Sink<'_>, until: Until) -> Result<(), Error> {
     let fetcher = Fetcher::new(sink.reach);
     while !system::process::was_interrupted() {
         let now = OffsetDateTime::now_utc().unix_timestamp();

@@ -36,8 +36,8 @@ struct Service {
 }
 
 /// Returns after a signal.
-pub fn serve(guard: Guard, reach: AddressPolicy, port: u16) -> io::Result<()> {
-    guard.scanner().and(guard.try_tools()).and(guard.try_schemas())?;
+pub(crate) fn serve(guard: Guard, reach: AddressPolicy, port: u16) -> io::Result<()> {
+    guard.scanner().and(guard.validate_tool_patterns()).and(guard.validate_schemas())?;
     let listener = Listener::on_loopback(port)?;
     guard.store.canary(true, OffsetDateTime::now_utc())?;
     let service = Arc::new(Service {

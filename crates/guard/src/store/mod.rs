@@ -13,8 +13,8 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, pa
 use serde::Serialize;
 use time::OffsetDateTime;
 
-pub use self::outbox::Backlog;
-use crate::alert::{Alert, Summary, Tally, timestamp};
+pub(crate) use self::outbox::Backlog;
+use crate::alert::{Alert, Summary, Tally};
 use crate::config::Phase;
 use crate::{Error, Fault};
 
@@ -27,10 +27,10 @@ const CANARY_SECONDS: i64 = 6 * 60 * 60;
 const LIVE_CANARIES: i64 = 4;
 
 #[derive(Debug)]
-pub struct Store(Mutex<Connection>);
+pub(crate) struct Store(Mutex<Connection>);
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Canary {
+pub(crate) struct Canary {
     pub token: String,
     pub issued_at: String,
     pub rotates_at: String,
@@ -38,7 +38,7 @@ pub struct Canary {
 
 /// The phase as it was last set, and what overrides it.
 #[derive(Clone, Debug)]
-pub struct Phases {
+pub(crate) struct Phases {
     pub(crate) set: Option<Phase>,
     /// The id of the alert.
     pub locked_by: Option<String>,
@@ -46,7 +46,7 @@ pub struct Phases {
 
 impl Store {
     /// Makes it if need be, for its owner alone: a canary that others can read proves nothing.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
+    pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
         let (file, mut folders, mut files) =
             (folder.join(FILE), DirBuilder::new(), OpenOptions::new());
         #[cfg(unix)]
@@ -78,7 +78,7 @@ impl Store {
     }
 
     /// For a command that only checks. `None` if there is none yet.
-    pub fn existing(folder: &Path) -> Result<Option<Self>, Error> {
+    pub(crate) fn existing(folder: &Path) -> Result<Option<Self>, Error> {
         let file = folder.join(FILE);
         if !file.try_exists().map_err(|error| Error::at(&file, error))? {
             return Ok(None);
@@ -120,12 +120,12 @@ impl Store {
     }
 
     /// The newest first.
-    pub fn alerts(&self, since: OffsetDateTime, limit: u32) -> Result<Vec<Alert>, Error> {
+    pub(crate) fn alerts(&self, since: OffsetDateTime, limit: u32) -> Result<Vec<Alert>, Error> {
         let mut alerts = Vec::new();
         self.each_alert(since, limit.into(), |alert| alerts.push(alert)).map(|()| alerts)
     }
 
-    pub fn summary(&self, since: OffsetDateTime) -> Result<Summary, Error> {
+    pub(crate) fn summary(&self, since: OffsetDateTime) -> Result<Summary, Error> {
         let mut tally = Tally::default();
         self.each_alert(since, i64::MAX, |alert| tally.add(alert)).map(|()| tally.finish())
     }
@@ -145,7 +145,7 @@ impl Store {
         rows.try_for_each(|json| parse(&json?).map(&mut take))
     }
 
-    pub fn live_canaries(&self) -> Result<Vec<String>, Error> {
+    pub(crate) fn live_canaries(&self) -> Result<Vec<String>, Error> {
         let connection = self.connection();
         let mut query =
             connection.prepare_cached("SELECT token FROM canaries ORDER BY seq DESC LIMIT ?")?;
@@ -153,7 +153,7 @@ impl Store {
     }
 
     /// A new one is issued if `anew`, or if the last is six hours old.
-    pub fn canary(&self, anew: bool, now: OffsetDateTime) -> Result<Canary, Error> {
+    pub(crate) fn canary(&self, anew: bool, now: OffsetDateTime) -> Result<Canary, Error> {
         let (mut connection, now) = (self.connection(), now.unix_timestamp());
         let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let last = change.query_row(
@@ -177,12 +177,14 @@ impl Store {
         };
         change.commit()?;
         let time = |seconds| {
-            OffsetDateTime::from_unix_timestamp(seconds).map(timestamp).unwrap_or_default()
+            OffsetDateTime::from_unix_timestamp(seconds)
+                .map(record::format_timestamp)
+                .unwrap_or_default()
         };
         Ok(Canary { token, issued_at: time(issued), rotates_at: time(issued + CANARY_SECONDS) })
     }
 
-    pub fn phases(&self) -> Result<Phases, Error> {
+    pub(crate) fn phases(&self) -> Result<Phases, Error> {
         let connection = self.connection();
         let last = |events: &str| {
             let sql = format!(
@@ -202,12 +204,12 @@ impl Store {
         Ok(Phases { set, locked_by: last("'lock', 'unlock'")? })
     }
 
-    pub fn set_phase(&self, phase: Phase, now: OffsetDateTime) -> Result<(), Error> {
+    pub(crate) fn set_phase(&self, phase: Phase, now: OffsetDateTime) -> Result<(), Error> {
         let sql = "INSERT INTO phases (at, event, value) VALUES (?, 'set', ?)";
         Ok(self.connection().execute(sql, params![now.unix_timestamp(), phase.name()]).map(drop)?)
     }
 
-    pub fn unlock(&self, now: OffsetDateTime) -> Result<(), Error> {
+    pub(crate) fn unlock(&self, now: OffsetDateTime) -> Result<(), Error> {
         let sql = "INSERT INTO phases (at, event) VALUES (?, 'unlock')";
         Ok(self.connection().execute(sql, [now.unix_timestamp()]).map(drop)?)
     }

@@ -19,7 +19,7 @@ pub(crate) struct Delivery {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Backlog {
+pub(crate) struct Backlog {
     pub waiting: u32,
     pub given_up: u32,
     pub last_error: Option<String>,
@@ -69,7 +69,7 @@ impl Store {
             .map(drop)?)
     }
 
-    pub fn backlog(&self) -> Result<Backlog, Error> {
+    pub(crate) fn backlog(&self) -> Result<Backlog, Error> {
         let sql = "SELECT count(due), count(*) - count(due),
                           (SELECT sink || ': ' || error FROM outbox WHERE error IS NOT NULL ORDER BY alert DESC LIMIT 1)
                    FROM outbox";

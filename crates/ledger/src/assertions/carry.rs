@@ -109,7 +109,7 @@ impl Session<'_> {
     /// The current version, and the assertions on older ones for which no successor is waiting.
     fn outdated(&self, id: &Id) -> Result<(SourceRow, Vec<AssertionRow>)> {
         let row = self.source(id)?;
-        self.stands_alone(&row, "carry forward")?;
+        self.require_not_attachment(&row, "carry forward")?;
         let mut versions = self.db.versions(row.lineage.document)?;
         let gone = || Denial::Deleted.because(format!("the current version of {id} was deleted"));
         let at = versions

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{Citation, Viewer};
-use crate::quoting::{self, sanitized};
+use crate::quoting::{self};
+use crate::screening::sanitized;
 use crate::sources::Source;
 use crate::{Id, Ledger, Result};
 
@@ -34,7 +35,7 @@ impl Ledger {
                 let bytes =
                     is_shown.then(|| session.bytes(&source.row, &source.facts)).transpose()?;
                 let about =
-                    session.describe_with(&source.row, Some(source.facts.clone()))?.packed();
+                    session.describe_with(&source.row, Some(source.facts.clone()))?.redacted();
                 Ok((quoted.excerpt.clone(), Rc::clone(source), about, bytes))
             });
             each.collect::<Result<Vec<_>>>()

@@ -152,7 +152,7 @@ impl Session<'_> {
     /// Sets a status by the ledger's own rules.
     pub(crate) fn rule(&self, row: &AssertionRow, status: Status) -> Result<()> {
         if status == Status::Accepted {
-            self.make_way(row)?;
+            self.supersede_predecessors(row)?;
         }
         self.log(Operation::Policy, Some(&row.id), status.name()).map(drop)
     }

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Assertion, Quoted, Risk, Statement, Status, Viewer};
 use crate::audit::{DONE, Operation};
-use crate::quoting::{Excerpt, screen};
+use crate::quoting::Excerpt;
+use crate::screening::screen;
 use crate::session::Session;
 use crate::store::{AssertionRow, Scope};
 use crate::terms::folded;
@@ -43,6 +44,7 @@ pub struct Proposal {
     /// Something of which the subject has only one, such as "hearing date"
     #[arg(long)]
     pub predicate: Option<String>,
+    /// What it says of that subject and predicate. Assertions that differ in this are rivals
     #[arg(long)]
     pub value: Option<String>,
     /// From 0 to 1. It is shown, and decides nothing
@@ -254,7 +256,7 @@ impl Session<'_> {
         let matters = Vec::from_iter(BTreeSet::from_iter(scopes.iter().flat_map(|it| &it.matter)));
         let [matter] = matters[..] else {
             return Err(Denial::WrongState
-                .because("an assertion, its sources and its predecessor are in one matter"));
+                .because("an assertion, its sources and its predecessor must be in one matter"));
         };
         // Else those who see only the old one would lose it to something behind a wall.
         if old.is_some_and(|old| old.scope.walls != walls) {

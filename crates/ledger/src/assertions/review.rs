@@ -54,6 +54,24 @@ pub struct Event {
     pub reason: Option<String>,
 }
 
+impl Session<'_> {
+    /// Whether the actor made this assertion, or an earlier one that was carried forward as it.
+    fn has_produced(&self, row: &AssertionRow, assertion: &Assertion) -> Result<bool> {
+        let (mut producer, mut earlier) = (assertion.producer.clone(), row.predecessor);
+        while producer != *self.actor()
+            && let Some(key) = earlier
+        {
+            let Some(row) = self.db.assertions_at(&[key])?.pop() else { break };
+            let stored = self.body::<Statement>(key)?;
+            if stored.is_none_or(|it| it.claim != assertion.statement.claim) {
+                break;
+            }
+            (producer, earlier) = (self.db.entry(key)?.actor, row.predecessor);
+        }
+        Ok(producer == *self.actor())
+    }
+}
+
 impl Ledger {
     pub fn review(&self, id: &Id, decision: Decision, reason: Option<&str>) -> Result<Assertion> {
         let remark = ReviewNote {
@@ -66,7 +84,7 @@ impl Ledger {
                 return Err(Denial::NotPermitted
                     .because("only a reviewer for each of its walls may do this"));
             }
-            if before.producer == self.actor
+            if session.has_produced(&row, &before)?
                 && (decision == Decision::Accept || before.statement.risk == Risk::High)
             {
                 return Err(
@@ -78,7 +96,9 @@ impl Ledger {
                     .because(format!("{id} is {}, which is final", before.status.name())));
             }
             let status = match decision {
-                Decision::Accept => session.make_way(&row).map(|()| Status::Accepted)?,
+                Decision::Accept => {
+                    session.supersede_predecessors(&row).map(|()| Status::Accepted)?
+                }
                 Decision::Dispute => Status::Disputed,
                 Decision::Revoke => Status::Revoked,
             };

@@ -34,7 +34,7 @@ impl Session<'_> {
     }
 
     /// To be called just before `row` is accepted.
-    pub(super) fn make_way(&self, row: &AssertionRow) -> Result<()> {
+    pub(super) fn supersede_predecessors(&self, row: &AssertionRow) -> Result<()> {
         if self.was_accepted(row)? {
             return Ok(());
         }

@@ -10,7 +10,8 @@ use super::contest::Rival;
 use super::{CitedSource, Statement, Status, Viewer};
 use crate::audit::Operation;
 use crate::mail::Mail;
-use crate::quoting::{Excerpt, sanitized};
+use crate::quoting::Excerpt;
+use crate::screening::sanitized;
 use crate::store::{AssertionRow, Key};
 use crate::{Error, Id, Ledger, Moment, Name, Result};
 

@@ -33,11 +33,14 @@ commands! {
 
     /// Lets an actor behind a wall
     pub struct Grant {
+        /// The person or agent who gets the grant
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
         pub grantee: Name,
+        /// The wall: a group of sources that only those with a grant may see
         #[arg(long)]
         pub wall: Name,
+        /// What they may do there
         #[arg(long, value_enum, default_value_t)]
         #[serde(default)]
         pub role: Role,
@@ -45,9 +48,11 @@ commands! {
 
     /// Takes a grant away
     pub struct Revoke {
+        /// The person or agent who loses the grant
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
         pub grantee: Name,
+        /// The wall that it is for
         #[arg(long)]
         pub wall: Name,
     }
@@ -57,6 +62,7 @@ commands! {
 
     /// Makes an actor an administrator
     pub struct AddAdministrator {
+        /// The person or agent
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
         pub name: Name,
@@ -64,6 +70,7 @@ commands! {
 
     /// Removes an administrator, unless it is the last one
     pub struct RemoveAdministrator {
+        /// The person or agent
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
         pub name: Name,
@@ -74,6 +81,7 @@ commands! {
 
     /// Makes a token with which an actor signs in to the server. It is shown only now
     pub struct CreateToken {
+        /// The person or agent who will use it
         #[arg(value_name = "ACTOR")]
         #[serde(rename = "actor")]
         pub bearer: Name,
@@ -94,6 +102,7 @@ commands! {
 
     /// Moves an attachment from a conversation into its matter
     pub struct Promote {
+        /// The source's id
         pub source: Id,
         /// The last day to keep it [default: the one that was given, or for good]
         #[arg(long, value_name = "DATE")]
@@ -102,12 +111,14 @@ commands! {
 
     /// Lists the sources
     pub struct Sources {
+        /// Only those of this case or project
         #[arg(long)]
         pub matter: Option<Name>,
     }
 
     /// Adds an assertion that replaces another once it is accepted
     pub struct Supersede {
+        /// The id of the assertion to replace
         pub id: Id,
         #[command(flatten)]
         pub assertion: Proposal,
@@ -121,40 +132,49 @@ commands! {
 
     /// Decides on an assertion
     pub struct Review {
+        /// The assertion's id
         pub id: Id,
+        /// What you make of it
         pub decision: Decision,
+        /// Why. It is kept in the assertion's history
         #[arg(long, value_name = "TEXT")]
         pub reason: Option<String>,
     }
 
     /// Lists the assertions that are proposed, disputed or contested
     pub struct Queue {
+        /// Only those of this case or project
         #[arg(long)]
         pub matter: Option<Name>,
     }
 
     /// Gives every version and status of an assertion
     pub struct History {
+        /// The assertion's id
         pub id: Id,
     }
 
     /// Shows an assertion's quotations with the text around them
     pub struct Context {
+        /// The assertion's id
         pub id: Id,
     }
 
     /// Prints a source's particulars, an assertion, a pack or an action
     pub struct Show {
+        /// Its id
         pub id: Id,
     }
 
     /// Checks that nothing behind a pack has changed
     pub struct VerifyPack {
+        /// The pack's id
         pub id: Id,
     }
 
     /// Approves an action, as a reviewer other than its proposer
     pub struct Approve {
+        /// The action's id
         pub id: Id,
     }
 
@@ -163,7 +183,9 @@ commands! {
 
     /// Keeps a source from being deleted or expiring
     pub struct Hold {
+        /// The source's id
         pub source: Id,
+        /// End the hold
         #[arg(long)]
         #[serde(default)]
         pub release: bool,
@@ -171,9 +193,12 @@ commands! {
 
     /// Changes the last day on which a source is kept
     pub struct Retain {
+        /// The source's id
         pub source: Id,
+        /// The last day to keep it, such as 2030-12-31
         #[arg(long, value_name = "DATE", required_unless_present = "forever")]
         pub until: Option<Day>,
+        /// Keep it for good
         #[arg(long, conflicts_with = "until")]
         #[serde(default)]
         pub forever: bool,
@@ -181,6 +206,7 @@ commands! {
 
     /// Erases a source, and all that repeats it
     pub struct Delete {
+        /// The source's id
         pub source: Id,
     }
 
@@ -209,6 +235,7 @@ commands! {
 arguments! {
     /// Gives the bytes of a source, as `content`
     pub struct Save {
+        /// The source's id
         pub source: Id,
     }
 
@@ -221,11 +248,13 @@ arguments! {
     pub struct Propose {
         /// All that will be done
         pub action: Content,
+        /// The id of the pack that it rests on
         pub pack: Id,
     }
 
     /// Checks everything again, and uses the approval up. Act only on status 200
     pub struct Authorize {
+        /// The action's id
         pub id: Id,
         /// What is about to be done
         pub action: Content,

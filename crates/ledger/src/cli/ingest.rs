@@ -8,7 +8,7 @@ use clap::Args;
 use command::{Answer, Bar};
 use diagnostics::wording::counted;
 use diagnostics::{Outcome, Progress};
-use document::formats::email::mbox::Messages;
+use document::formats::email::messages::Messages;
 use serde_json::{Value, json};
 use walkdir::{DirEntry, WalkDir};
 

@@ -35,7 +35,7 @@ pub struct Cli {
     #[arg(long, value_name = "URL", conflicts_with_all = ["db", "actor"])]
     server: Option<Url>,
     /// How to print the result. The exit code is the same in each
-    #[arg(long, value_enum, default_value_t, global = true)]
+    #[arg(long, value_enum, default_value_t, global = true, display_order = 100)]
     format: Plain,
     #[command(subcommand)]
     command: Command,
@@ -69,7 +69,9 @@ enum Command {
     Sources(calls::Sources),
     /// Writes the bytes of a source to a new file
     Save {
+        /// The source's id
         source: Id,
+        /// The file to write, which must not exist
         file: PathBuf,
     },
     Assert(Proposal),
@@ -97,10 +99,12 @@ enum Command {
     Audit(calls::Audit),
     /// Writes everything to a new file, as JSON Lines
     Export {
+        /// The file to write, which must not exist
         file: PathBuf,
     },
     /// Makes the ledger from an export
     Import {
+        /// A file that `export` wrote
         file: PathBuf,
     },
 }
@@ -125,12 +129,14 @@ enum Action {
     Propose {
         /// All that will be done, or - for standard input
         action: String,
+        /// The id of the pack that it rests on
         #[arg(long, value_name = "ID")]
         pack: Id,
     },
     Approve(calls::Approve),
     /// Checks everything again, and uses the approval up. Act only on exit 0
     Authorize {
+        /// The action's id
         id: Id,
         /// What is about to be done, or - for standard input
         action: String,
@@ -188,7 +194,7 @@ impl Command {
         // A transfer that is interrupted must live to remove its draft.
         let is_transfer =
             matches!(self, Self::Import { .. } | Self::Export { .. }) && target.server.is_none();
-        let _patience = is_transfer.then(GracefulShutdown::start).transpose()?;
+        let _shutdown = is_transfer.then(GracefulShutdown::start).transpose()?;
         match self {
             Self::Init => settled(
                 Ledger::init(target.location()?, target.actor()?)

@@ -8,7 +8,7 @@ use std::{fmt, thread};
 use command::Answer;
 use diagnostics::Outcome;
 use serde_json::Value;
-use url::{Host, Url};
+use url::Url;
 use web::{AddressPolicy, Fetcher, Reply};
 
 use crate::calls::{Call, Method};
@@ -36,12 +36,7 @@ impl fmt::Debug for Remote {
 impl Remote {
     /// The token comes from the environment, since any user can read a command line.
     pub fn new(mut base: Url) -> io::Result<Self> {
-        let is_loopback = match base.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            name => name == Some(Host::Domain("localhost")),
-        };
-        if base.scheme() != "https" && !(base.scheme() == "http" && is_loopback) {
+        if base.scheme() != "https" && !(base.scheme() == "http" && web::is_loopback(&base)) {
             return Err(io::Error::other(
                 "the server's address must be https, or http on loopback, so that nobody can read the token",
             ));
@@ -56,7 +51,8 @@ impl Remote {
         base.set_path(&format!("{}/v1/", base.path().trim_end_matches('/')));
         // The user has named this host, and a firm's server is mostly on a private address.
         let fetcher = Fetcher::new(AddressPolicy::Anywhere);
-        Ok(Self { base, token, fetcher: if is_loopback { fetcher.direct() } else { fetcher } })
+        let fetcher = if web::is_loopback(&base) { fetcher.without_proxy() } else { fetcher };
+        Ok(Self { base, token, fetcher })
     }
 
     pub(super) fn call<C: Call>(&self, call: &C) -> io::Result<Answer> {

@@ -63,9 +63,16 @@ impl<'p> Packer<'p> {
             truncated: false,
             matched: 0,
         };
-        packer.add_assertions(query.rank(session.db, &scopes, IndexKind::Assertions)?)?;
+        let ranked = query
+            .rank(session.db, &scopes, IndexKind::Assertions, &mut |key| packer.is_live(key))?;
+        packer.add_assertions(ranked)?;
         if request.passage_count() > 0 {
-            packer.add_passages(query.rank(session.db, &scopes, IndexKind::Passages)?)?;
+            let is_current = &mut |key| {
+                let (source, _) = packer.viewer.passage(key)?;
+                packer.is_current(&source)
+            };
+            let ranked = query.rank(session.db, &scopes, IndexKind::Passages, is_current)?;
+            packer.add_passages(ranked)?;
         }
         packer.finish(query)
     }
@@ -128,17 +135,25 @@ impl<'p> Packer<'p> {
         Ok(fits)
     }
 
+    fn is_live(&mut self, key: Key) -> Result<bool> {
+        let Some(row) = self.session.db.assertions_at(&[key])?.pop() else { return Ok(false) };
+        Ok(self.viewer.live_status(&row)?.is_some())
+    }
+
+    fn is_current(&self, source: &CitedSource) -> Result<bool> {
+        Ok(match &self.request.as_of {
+            Some(as_of) => {
+                source.row.ingested_at <= *as_of
+                    && !self.session.db.was_replaced(source.row.lineage, as_of)?
+            }
+            None => source.row.newer_versions() == 0,
+        })
+    }
+
     fn add_passages(&mut self, candidates: impl Iterator<Item = Candidate>) -> Result<()> {
         for candidate in candidates {
             let (source, passage) = self.viewer.passage(candidate.item)?;
-            let is_current = match &self.request.as_of {
-                Some(as_of) => {
-                    source.row.ingested_at <= *as_of
-                        && !self.session.db.was_replaced(source.row.lineage, as_of)?
-                }
-                None => source.row.newer_versions() == 0,
-            };
-            if !is_current {
+            if !self.is_current(&source)? {
                 continue;
             }
             if self.passages.len() == self.request.passage_count()
@@ -170,7 +185,7 @@ impl<'p> Packer<'p> {
         let cited = sources.values().map(|it| &it.row);
         let seal = Seal::of(session, &mut viewer, &rows, keys, cited, request.as_of.clone())?;
         let describe = |it: &Rc<CitedSource>| {
-            Ok(session.describe_with(&it.row, Some(it.facts.clone()))?.packed())
+            Ok(session.describe_with(&it.row, Some(it.facts.clone()))?.redacted())
         };
         let pack = Pack {
             abstained: sources.is_empty(),

@@ -2,6 +2,7 @@
 //! the whole ledger would tell what is behind other walls.
 
 use std::collections::BinaryHeap;
+use std::collections::HashMap;
 
 use super::embedder::Vector;
 use super::semantic::similarities;
@@ -46,17 +47,18 @@ impl Query {
             .ok_or_else(too_many)
     }
 
-    /// The best first.
+    /// The best first. An item that is not `is_current` stays indexed, but sets no standard for the others.
     pub(super) fn rank(
         &self,
         db: Db<'_>,
         scopes: &[Scope],
         kind: IndexKind,
+        is_current: &mut dyn FnMut(Key) -> Result<bool>,
     ) -> Result<impl Iterator<Item = Candidate> + use<>> {
         let (mut candidates, full_score) = self.by_words(db, scopes, kind)?;
         if let Some(vector) = &self.vector {
             let mut cosines = similarities(db, scopes, kind, vector)?;
-            let best = cosines.values().copied().fold(0.0, f32::max);
+            let best = best_of(&cosines, is_current)?;
             let least = LEAST_SIMILARITY.max(best * LEAST_SHARE_OF_BEST);
             candidates.retain_mut(|it| {
                 let cosine = cosines.remove(&it.item);
@@ -112,4 +114,19 @@ impl Query {
         let others = self.terms.iter().enumerate().filter(|(index, _)| matched & (1 << index) == 0);
         others.map(|(_, (_, word))| word.clone()).collect()
     }
+}
+
+fn best_of(
+    cosines: &HashMap<Key, f32>,
+    is_current: &mut dyn FnMut(Key) -> Result<bool>,
+) -> Result<f32> {
+    let mut near =
+        Vec::from_iter(cosines.iter().filter(|(_, cosine)| **cosine >= LEAST_SIMILARITY));
+    near.sort_by(|a, b| b.1.total_cmp(a.1));
+    for (&item, &cosine) in near {
+        if is_current(item)? {
+            return Ok(cosine);
+        }
+    }
+    Ok(0.0)
 }

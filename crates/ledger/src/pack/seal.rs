@@ -169,8 +169,10 @@ impl Seal {
     pub(crate) fn open(&self, session: &Session<'_>, id: &Id) -> Result<Contents> {
         let changes = self.changes(session)?;
         if !changes.is_empty() {
-            return Err(Denial::PackChanged
-                .because(format!("{id} is no longer valid: {}", changes.join("; "))));
+            return Err(Denial::PackChanged.because(format!(
+                "{id} is no longer valid: {}; make a new pack",
+                changes.join("; ")
+            )));
         }
         let (db, access) = (session.db, self.shared_access(session)?);
         let mut viewer = Viewer::new(session, &access, self.as_of.as_ref());
@@ -188,7 +190,7 @@ impl Seal {
                 .collect::<Result<_>>()?,
             sources: self
                 .sources()
-                .map(|key| session.describe(&db.source(key)?))
+                .map(|key| Ok(session.describe(&db.source(key)?)?.redacted()))
                 .collect::<Result<_>>()?,
         })
     }

@@ -11,7 +11,7 @@ impl Render for Citation {
     fn lines(&self) -> Vec<String> {
         let text = match &self.untrusted_text {
             Some(text) => {
-                format!("untrusted> {}", Vec::from_iter(text.split_whitespace()).join(" "))
+                format!("untrusted> {}", text::collapse_spaces(text))
             }
             None => "withheld, since the source gives orders".to_owned(),
         };

@@ -26,17 +26,8 @@ impl Render for Pack {
             (!self.unmatched.is_empty())
                 .then(|| format!("nothing on: {}", self.unmatched.join(" "))),
         ];
-        let mut lines =
-            vec![format!("{id}  {}", joined(parts.iter().flatten())), self.notice.to_owned()];
-        lines.extend(self.items.iter().flat_map(Render::lines));
-        lines.extend(when(!self.passages.is_empty(), "passages, which nobody has reviewed:"));
-        lines.extend(
-            self.passages
-                .iter()
-                .flat_map(Render::lines)
-                .chain(self.sources.iter().flat_map(Render::lines)),
-        );
-        lines
+        let head = [format!("{id}  {}", joined(parts.iter().flatten())), self.notice.to_owned()];
+        [head.into(), body(&self.items, &self.passages, &self.sources)].concat()
     }
 
     fn holds(&self) -> bool {
@@ -46,14 +37,17 @@ impl Render for Pack {
 
 impl Render for Contents {
     fn lines(&self) -> Vec<String> {
-        let items = self
-            .items
-            .iter()
-            .flat_map(Render::lines)
-            .chain(self.passages.iter().flat_map(Render::lines))
-            .chain(self.sources.iter().flat_map(Render::lines));
-        [format!("{}  issued to {}", self.id, self.actor)].into_iter().chain(items).collect()
+        let head = format!("{}  issued to {}", self.id, self.actor);
+        [vec![head], body(&self.items, &self.passages, &self.sources)].concat()
     }
+}
+
+fn body(items: &[impl Render], passages: &[impl Render], sources: &[impl Render]) -> Vec<String> {
+    let mut lines = Vec::from_iter(items.iter().flat_map(Render::lines));
+    lines.extend(when(!passages.is_empty(), "passages, which nobody has reviewed:"));
+    lines.extend(passages.iter().flat_map(Render::lines));
+    lines.extend(sources.iter().flat_map(Render::lines));
+    lines
 }
 
 impl Render for Validity {

@@ -191,7 +191,7 @@ impl Service {
             let done = service.pool.as_bearer(&digest, work).map_err(unavailable)?;
             service.rates.note(&digest, done.is_some());
             done.ok_or_else(|| {
-                Refusal::new(StatusCode::UNAUTHORIZED, "the token is unknown, expired or revoked")
+                Refusal::new(StatusCode::UNAUTHORIZED, "the token is unknown, expired or revoked; an administrator makes a new one with `token create`")
             })
         })
         .await?

@@ -1,6 +1,5 @@
 //! Where a ledger is.
 
-use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -40,12 +39,6 @@ impl Location {
 
     pub(super) fn error(&self, fault: Fault) -> Error {
         Error::unable(fault).within(&format!("{self}: "))
-    }
-}
-
-impl From<OsString> for Location {
-    fn from(given: OsString) -> Self {
-        Self::of(Path::new(&given))
     }
 }
 

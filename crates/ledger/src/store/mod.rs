@@ -156,8 +156,11 @@ impl Db<'_> {
     pub(crate) fn with_savepoint<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.0.script("SAVEPOINT work")?;
         let result = work();
-        if let Err(Error::Denied(..)) = result {
-            self.0.script("ROLLBACK TO work")?;
+        // Savepoints nest under one name, so each must be gone before the one around it is used.
+        match result {
+            Ok(_) => self.0.script("RELEASE work")?,
+            Err(Error::Denied(..)) => self.0.script("ROLLBACK TO work; RELEASE work")?,
+            Err(_) => {}
         }
         result
     }

@@ -60,7 +60,7 @@ fn names<'t>(sentence: &Sentence<'t>) -> impl Iterator<Item = Name<'t>> {
     let text = sentence.text;
     let is_inner = |c: char| c.is_alphanumeric() || "_-.".contains(c);
     text.split(move |c| !is_inner(c)).filter_map(move |token| {
-        let start = token.as_ptr().addr() - text.as_ptr().addr();
+        let start = text::span_of(token, text).start;
         let name = token.trim_end_matches(['.', '-']);
         let words = sentence.words_at(&(start..start + name.len()));
         let is_word = words.len() == 1;

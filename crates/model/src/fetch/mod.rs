@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use diagnostics::Progress;
 use url::Url;
-use web::{AddressPolicy, Fetcher, MAX_REDIRECTS, Reply};
+use web::{AddressPolicy, Fetcher, Reply};
 
 use crate::Error;
 use crate::catalogue::{Pin, PinnedFile};
@@ -175,16 +175,10 @@ impl<'a> Part<'a> {
 fn get_from(url: &Url, offset: u64, reach: AddressPolicy) -> Result<Reply, web::Error> {
     let mut headers = vec![("accept-encoding", "identity".to_owned())];
     headers.extend((offset > 0).then(|| ("range", format!("bytes={offset}-"))));
-    let mut next = url.clone();
-    for _ in 0..=MAX_REDIRECTS {
+    web::follow(url.clone(), |next| {
         let reach = if next.origin() == url.origin() { AddressPolicy::Anywhere } else { reach };
-        let reply = Fetcher::new(reach).ask(next, &headers, TIMEOUT)?;
-        match reply.redirect() {
-            Some(target) => next = target?,
-            None => return Ok(reply),
-        }
-    }
-    Err(web::Error::Redirects)
+        Fetcher::new(reach).ask(next, &headers, TIMEOUT)
+    })
 }
 
 fn without_password(url: &Url) -> String {

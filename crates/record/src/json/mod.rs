@@ -10,7 +10,7 @@ use diagnostics::{Finding, Level, Rule, Source};
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-pub use self::syntax::{parse, with_whole_characters};
+pub use self::syntax::parse;
 
 pub static DUPLICATE_KEY: Rule = Rule {
     id: "duplicate-key",

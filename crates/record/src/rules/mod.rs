@@ -62,7 +62,7 @@ pub struct Settings {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Mode {
-    /// What the Python helper demanded, less its faults.
+    /// The rules that apply without `--strict`.
     Compatible,
     /// All that the protocol demands.
     Strict { max_age: Duration },

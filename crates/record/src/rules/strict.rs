@@ -25,10 +25,6 @@ impl<C: StoredCheck> RuleInput<'_, C> {
         })
     }
 
-    fn is_current_t3(&self) -> bool {
-        self.record.risk_tier == Tier::T3 && self.record.claim_type == ClaimType::CurrentState
-    }
-
     /// Whether the item's source is the record in which it stands.
     fn is_own_record(&self, item: &Item<'_, C>) -> bool {
         let source = text::trim_invisible(&item.source);
@@ -206,7 +202,7 @@ pub(super) fn bad_timestamp<C: StoredCheck>(input: &RuleInput<'_, C>, out: &mut 
     // The timestamps that the T3 rules demand are reported there.
     let t3 = input.is_supported_t3();
     let fault = |text: Option<&str>| input.timestamp_fault(text?);
-    if !(t3 && input.is_current_t3()) {
+    if !(t3 && input.record.is_current_t3()) {
         out.extend(
             fault(input.record.observation_time.as_deref())
                 .map(|fault| at("observation_time", fault)),
@@ -229,7 +225,7 @@ pub static OLD_OBSERVATION: Rule = Rule {
 
 pub(super) fn old_observation<C: StoredCheck>(input: &RuleInput<'_, C>, out: &mut Vec<Problem>) {
     let Mode::Strict { max_age } = input.settings.mode else { return };
-    if !input.is_current_t3() || input.claimed.strength() == Strength::Weak {
+    if !input.record.is_current_t3() || input.claimed.strength() == Strength::Weak {
         return;
     }
     // For SUPPORTED_WITH_SCOPE, `t3-not-current` demands the time.

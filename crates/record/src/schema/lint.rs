@@ -116,7 +116,7 @@ pub(super) fn problems(schema: &Value, draft: Draft, formats: &[&str]) -> Vec<Pr
     let Ok(base) = Url::parse("json-schema:///") else {
         return vec![Problem::new("", "no base for references")];
     };
-    let mut audit = Lint {
+    let mut lint = Lint {
         draft,
         formats,
         resources: HashMap::from([(base.clone(), String::new())]),
@@ -124,8 +124,8 @@ pub(super) fn problems(schema: &Value, draft: Draft, formats: &[&str]) -> Vec<Pr
         references: Vec::new(),
         problems: Vec::new(),
     };
-    audit.schema(schema, "", &base);
-    audit.finish()
+    lint.schema(schema, "", &base);
+    lint.finish()
 }
 
 struct Lint<'a> {
@@ -203,12 +203,12 @@ impl Lint<'_> {
         {
             return Some(format!("{name} does nothing without \"{}\"", partners[0]));
         }
-        let escape_controls =
+        let is_allowed_beside_ref =
             ANNOTATIONS.contains(&keyword) || matches!(keyword, "$ref" | "$schema" | "definitions");
         match (keyword, value.as_str()) {
             _ if self.draft <= Draft::Draft7
                 && siblings.contains_key("$ref")
-                && !escape_controls =>
+                && !is_allowed_beside_ref =>
             {
                 Some(format!("this draft ignores {name} beside \"$ref\""))
             }

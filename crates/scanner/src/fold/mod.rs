@@ -210,7 +210,7 @@ impl<'t> FoldState<'t> {
             return None;
         };
         let name = &name[..name.bytes().take(12).take_while(u8::is_ascii_alphanumeric).count()];
-        let is_inline = !BLOCKS.split(' ').any(|block| block.eq_ignore_ascii_case(name));
+        let is_inline = !text::is_among_in_any_case(BLOCKS, name);
         Some((if is_inline { '\0' } else { ' ' }, from + end + 1 - self.at))
     }
 }

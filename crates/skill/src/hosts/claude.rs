@@ -9,7 +9,7 @@ const MAX_DESCRIPTION: usize = 1536;
 
 pub(super) fn review(review: &mut Review<'_>) -> Loaded {
     let mut loaded = Loaded { name: review.folder_name.clone(), body_start: 0 };
-    let Some((front, body_start)) = yaml::fenced(review.source.text) else {
+    let Some((front, body_start)) = crate::frontmatter::fenced(review.source.text) else {
         let message = "there is no frontmatter between two lines of --- at the very top, and so no description";
         review.report_line(&ADVICE, 1, message);
         return loaded;

@@ -86,7 +86,8 @@ struct Frontmatter {
 
 fn read(text: &str) -> Option<Frontmatter> {
     // The closing line must have its line end.
-    let (front, body_start) = yaml::fenced(text).filter(|(_, end)| text[..*end].ends_with('\n'))?;
+    let (front, body_start) =
+        crate::frontmatter::fenced(text).filter(|(_, end)| text[..*end].ends_with('\n'))?;
     let parsed = yaml::parse(front).and_then(|yaml| {
         match yaml.plain.iter().find(|node| is_unbuildable(node)) {
             Some(node) => Err((node.line, "a bare = or an impossible date".to_owned())),

@@ -24,7 +24,7 @@ pub(super) fn review(review: &mut Review<'_>) -> Loaded {
         refuse(1, "there is no frontmatter between two lines of --- at the very top".to_owned());
         return loaded;
     };
-    loaded.body_start = yaml::fenced(text).map_or(0, |(_, body_start)| body_start);
+    loaded.body_start = crate::frontmatter::fenced(text).map_or(0, |(_, body_start)| body_start);
     match yaml::parse(front) {
         Err((line, why)) => refuse(line, format!("this is not YAML: {why}")),
         Ok(yaml) => {

@@ -161,11 +161,3 @@ fn mapping(children: &[Node], repeated: &mut Option<Remark>) -> Result<Value, Re
     }
     Ok(Value::Mapping(members))
 }
-
-/// The YAML between a first line of `---` and the next such line, and where the body begins. The
-/// YAML keeps that first line, which is its own mark for a document, so its lines are the file's.
-pub(super) fn fenced(text: &str) -> Option<(&str, usize)> {
-    let mut lines = crate::frontmatter::lines(text).filter(|(_, line)| line.trim_end() == "---");
-    lines.next().filter(|(start, _)| *start == 0)?;
-    lines.next().map(|(end, closing)| (&text[..end], end + closing.len()))
-}

@@ -49,8 +49,8 @@ pub fn obstacles(files: &Files, root: &Path) -> Vec<String> {
         .ok()
         .and_then(Option::as_ref)
         .filter(|it| it.written_by == Writer::Install);
-    let strangers = strangers(root, &manifest_of(files), ours, earlier.is_ok());
-    if strangers.is_empty() { Vec::new() } else { refusal(root, &strangers, &[]) }
+    let foreign_files = foreign_files(root, &manifest_of(files), ours, earlier.is_ok());
+    if foreign_files.is_empty() { Vec::new() } else { refusal(root, &foreign_files, &[]) }
 }
 
 /// With `force`, what is in the way is moved to a backup first.
@@ -61,20 +61,20 @@ pub fn install(files: &Files, site: &Destination, force: bool) -> io::Result<Ins
     let is_readable = earlier.is_ok();
     let mut earlier = earlier.ok().flatten().filter(|it| it.written_by == Writer::Install);
 
-    let strangers = strangers(root, &manifest, earlier.as_ref(), is_readable);
+    let foreign_files = foreign_files(root, &manifest, earlier.as_ref(), is_readable);
     let trees = site.home.as_deref().map(home::hermes_skill_folders).unwrap_or_default();
     let is_loaded = is_skill && trees.iter().any(|tree| discovery::is_within(root, tree));
     let mut namesakes = if is_loaded { discovery::named(&trees, NAME) } else { Vec::new() };
     namesakes.retain(|other| !discovery::is_within(other, root));
 
-    if let Some(why) = immovable(root, is_skill && !strangers.is_empty(), &namesakes, &trees) {
+    if let Some(why) = immovable(root, is_skill && !foreign_files.is_empty(), &namesakes, &trees) {
         return Ok(Installation::Refused(vec![why]));
     }
-    if !force && (!strangers.is_empty() || !namesakes.is_empty()) {
-        return Ok(Installation::Refused(refusal(root, &strangers, &namesakes)));
+    if !force && (!foreign_files.is_empty() || !namesakes.is_empty()) {
+        return Ok(Installation::Refused(refusal(root, &foreign_files, &namesakes)));
     }
 
-    if !strangers.is_empty() {
+    if !foreign_files.is_empty() {
         earlier = None;
         namesakes.insert(0, root.clone());
     }
@@ -121,7 +121,7 @@ fn write(files: &Files, root: &Path, new: &Manifest, old: Option<&Manifest>) -> 
 }
 
 /// The files at `root` that neither release shipped as they are, and that would so be lost.
-fn strangers(
+fn foreign_files(
     root: &Path,
     new: &Manifest,
     old: Option<&Manifest>,
@@ -192,12 +192,12 @@ fn holds_a_skill(folder: &Path) -> bool {
     folder.is_dir() && found.any(|file| file.parent() != Some(folder))
 }
 
-fn refusal(root: &Path, strangers: &[String], namesakes: &[PathBuf]) -> Vec<String> {
-    let mut named = strangers.iter().take(NAMED).cloned().collect::<Vec<_>>().join(", ");
-    if strangers.len() > NAMED {
-        named += &format!(" and {}", counted((strangers.len() - NAMED) as u64, "other file"));
+fn refusal(root: &Path, foreign_files: &[String], namesakes: &[PathBuf]) -> Vec<String> {
+    let mut named = foreign_files.iter().take(NAMED).cloned().collect::<Vec<_>>().join(", ");
+    if foreign_files.len() > NAMED {
+        named += &format!(" and {}", counted((foreign_files.len() - NAMED) as u64, "other file"));
     }
-    let changed = (!strangers.is_empty())
+    let changed = (!foreign_files.is_empty())
         .then(|| format!("{} is not as onrecord installed it: {named}", root.display()));
     let twins = namesakes.iter().map(|other| format!("{} has the same name", other.display()));
     let remedy = "--force moves what is in the way to a backup".to_owned();

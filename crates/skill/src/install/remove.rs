@@ -32,11 +32,14 @@ pub fn uninstall(root: &Path) -> io::Result<Option<Vec<String>>> {
         }
     }
     remove(&root.join(manifest::FILE))?;
+    // A repository needs its empty folders.
+    let is_in_git =
+        |path: &Path| path.strip_prefix(root).is_ok_and(|it| it.iter().any(|step| step == ".git"));
     for entry in WalkDir::new(root)
         .contents_first(true)
         .into_iter()
         .flatten()
-        .filter(|it| it.file_type().is_dir())
+        .filter(|it| it.file_type().is_dir() && !is_in_git(it.path()))
     {
         // A folder that still holds something stays.
         let _ = if entry.file_name() == "__pycache__" {

@@ -16,9 +16,9 @@ const SIGNALS: &[i32] = &[signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// While this is set, a signal has its usual effect.
 static IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static PATIENT: AtomicBool = AtomicBool::new(false);
+static DEFERS_SIGNALS: AtomicBool = AtomicBool::new(false);
 /// How many children are running. `None` until the handlers are installed.
-static WATCHES: Mutex<Option<usize>> = Mutex::new(None);
+static ACTIVE_GUARDS: Mutex<Option<usize>> = Mutex::new(None);
 
 /// Whether a signal came while a child ran. A process that lives on after its commands must ask.
 pub fn was_interrupted() -> bool {
@@ -32,14 +32,14 @@ pub struct GracefulShutdown(Option<SignalGuard>);
 
 impl GracefulShutdown {
     pub fn start() -> io::Result<Self> {
-        PATIENT.store(true, Ordering::SeqCst);
+        DEFERS_SIGNALS.store(true, Ordering::SeqCst);
         SignalGuard::start().map(Some).map(Self)
     }
 }
 
 impl Drop for GracefulShutdown {
     fn drop(&mut self) {
-        PATIENT.store(false, Ordering::SeqCst);
+        DEFERS_SIGNALS.store(false, Ordering::SeqCst);
         drop(self.0.take());
         end_all();
     }
@@ -48,7 +48,7 @@ impl Drop for GracefulShutdown {
 /// Ends the commands that other threads are running, as SIGTERM would, and waits for that.
 pub fn end_all() {
     RECEIVED.store(signal::SIGTERM.unsigned_abs() as usize, Ordering::SeqCst);
-    while *WATCHES.lock().unwrap_or_else(PoisonError::into_inner) > Some(0) {
+    while *ACTIVE_GUARDS.lock().unwrap_or_else(PoisonError::into_inner) > Some(0) {
         std::thread::sleep(super::TICK);
     }
 }
@@ -58,7 +58,7 @@ pub(super) struct SignalGuard(());
 
 impl SignalGuard {
     pub(super) fn start() -> io::Result<Self> {
-        let mut watches = WATCHES.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut watches = ACTIVE_GUARDS.lock().unwrap_or_else(PoisonError::into_inner);
         if watches.is_none() {
             for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored_hangup(signal)) {
                 flag::register_conditional_default(signal, Arc::clone(&IDLE))?;
@@ -76,7 +76,7 @@ impl SignalGuard {
 
     pub(super) fn signal(&self) -> Option<usize> {
         Some(RECEIVED.load(Ordering::SeqCst))
-            .filter(|&signal| signal != 0 && !PATIENT.load(Ordering::SeqCst))
+            .filter(|&signal| signal != 0 && !DEFERS_SIGNALS.load(Ordering::SeqCst))
     }
 }
 
@@ -96,7 +96,8 @@ fn is_ignored_hangup(signal: i32) -> bool {
 
 impl Drop for SignalGuard {
     fn drop(&mut self) {
-        if let Some(watches) = WATCHES.lock().unwrap_or_else(PoisonError::into_inner).as_mut() {
+        if let Some(watches) = ACTIVE_GUARDS.lock().unwrap_or_else(PoisonError::into_inner).as_mut()
+        {
             *watches -= 1;
             IDLE.store(*watches == 0, Ordering::SeqCst);
         }

@@ -6,6 +6,7 @@ use text::static_regex;
 use super::hedges::Phrase;
 use super::statement::{Statement, without_line};
 use super::{About, Claim};
+use crate::words::pull_requests;
 use crate::words::{has_any, is_among, number_after, words_of};
 
 const PATH: &str = r"_(?:test)?path\d+";
@@ -237,8 +238,9 @@ fn hash(code: &str) -> String {
 
 /// That of the first pull request in `words`.
 fn number_in(statement: &Statement, words: &str) -> Option<u64> {
-    let in_address =
-        |url| number_after(url, "/pull/").or_else(|| number_after(url, "/merge_requests/"));
+    let in_address = |url| pull_requests(url).first().copied();
     let named = ["pr #", "request #"].iter().find_map(|it| number_after(words, it));
-    named.or_else(|| statement.parts(words, "url").find_map(in_address))?.try_into().ok()
+    named
+        .and_then(|it| it.try_into().ok())
+        .or_else(|| statement.parts(words, "url").find_map(in_address))
 }

@@ -6,10 +6,10 @@ use std::ops::Range;
 use prose::sentences::{self, Sentence};
 use prose::{Block, markdown};
 use regex_lite::{Captures, Regex};
+use text::is_commit_hash;
 use text::static_regex;
 
 use crate::commands::{self, Check, Effect};
-use crate::output::is_hash;
 use crate::words::{has_any, is_among};
 use crate::{files, shell};
 
@@ -133,7 +133,7 @@ impl Statement {
             let is_mixed = word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
             match spaced
                 .split_once(word)
-                .filter(|_| is_url(word) || is_path || (is_hash(word) && is_mixed))
+                .filter(|_| is_url(word) || is_path || (is_commit_hash(word) && is_mixed))
             {
                 Some((before, after)) => {
                     self.text += before;
@@ -200,7 +200,7 @@ fn kind_of_code(code: &str) -> &'static str {
         _ if code
             .split(' ')
             .next()
-            .is_some_and(|it| is_hash(it) && it.contains(char::is_numeric)) =>
+            .is_some_and(|it| is_commit_hash(it) && it.contains(char::is_numeric)) =>
         {
             "hash"
         }

@@ -1,6 +1,7 @@
 //! The files that a command writes.
 
 use super::{git_arguments, program_name};
+use crate::contents;
 use crate::files::{self, Change};
 use crate::shell::Command;
 use crate::tools::{FileEdit, edits_of_patch};
@@ -54,7 +55,7 @@ pub(super) fn of(command: &Command, words: &[String]) -> Vec<FileEdit> {
         "python" | "node" | "ruby" | "bun" => {
             let inline = arguments.iter().skip_while(|it| !matches!(&***it, "-c" | "-e")).nth(1);
             each(
-                files::rewritten_by(inline.map_or(input, |it| it)).iter().map(String::as_str),
+                contents::rewritten_by(inline.map_or(input, |it| it)).iter().map(String::as_str),
                 Change::Changed,
             )
         }

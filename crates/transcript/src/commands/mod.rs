@@ -98,9 +98,8 @@ fn git(arguments: &[String]) -> Effect {
         }
         ["push", ..] | ["git", "push", ..] => Effect::Push,
         ["stash", "pop" | "apply", ..] => Effect::Stash(false),
-        ["stash"] | ["stash", "push" | "-u" | "-q" | "--quiet" | "--include-untracked", ..] => {
-            Effect::Stash(true)
-        }
+        ["stash"] | ["stash", "push" | "save", ..] => Effect::Stash(true),
+        ["stash", option, ..] if option.starts_with('-') => Effect::Stash(true),
         _ => Effect::Git,
     }
 }

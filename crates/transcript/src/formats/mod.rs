@@ -118,7 +118,7 @@ impl Reader {
 
 fn parsed(json: Option<&RawValue>) -> Value {
     let json = json.map_or("null", RawValue::get);
-    let mended = |_| serde_json::from_str(&record::json::with_whole_characters(json));
+    let mended = |_| serde_json::from_str(&diagnostics::replace_lone_surrogates(json));
     serde_json::from_str(json).or_else(mended).unwrap_or_default()
 }
 

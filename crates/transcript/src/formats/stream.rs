@@ -103,7 +103,7 @@ impl<'de> Visitor<'de> for &mut Lists<'_> {
             self.position.in_item.set(0);
             let lines = memchr::memchr_iter(b'\n', json.get().as_bytes()).count() as u64;
             let place = 1 + self.position.lines.get().saturating_sub(lines);
-            match serde_json::from_str(&record::json::with_whole_characters(json.get())) {
+            match serde_json::from_str(&diagnostics::replace_lone_surrogates(json.get())) {
                 Ok(item) => (self.each)(place, item, self.sink),
                 Err(_) => (self.sink)(place, Event::Damaged),
             }

@@ -1,5 +1,7 @@
 //! The runs that a claim about a check may mean, and whether an edit has made each stale.
 
+use std::path::Path;
+
 use super::Ruling;
 use super::Verdict::{Backed, Unbacked};
 use crate::Answer;
@@ -46,7 +48,11 @@ pub(super) fn candidates<'s>(
     let candidate = |(index, act): (usize, &'s Act)| {
         let Action::Run(run) = &act.action else { return None };
         let is_named = !claim.command.is_empty() && act.call.words.starts_with(&claim.command);
-        let status = if is_named { act.status.clone() } else { status_for(claim.kind, act, run)? };
+        let status = if is_named {
+            run.later_failure.as_ref().unwrap_or(&act.status).clone()
+        } else {
+            status_for(claim.kind, act, run)?
+        };
         let edit = edits.iter().find(|(at, _, path)| *at > index && may_affect(path, run));
         (!run.is_of_old_code).then(|| Candidate {
             act,
@@ -92,7 +98,11 @@ fn status_for(kind: Kind, act: &Act, run: &Run) -> Option<Status> {
     match (&act.status, run.counts) {
         _ if !run.is(kind) => None,
         (status, Some(_)) if kind == Kind::Tests => Some(status.clone()),
-        (status, _) if is_purpose || *status == Status::Succeeded => Some(status.clone()),
+        (status, _)
+            if run.later_failure.is_none() && (is_purpose || *status == Status::Succeeded) =>
+        {
+            Some(status.clone())
+        }
         // Tests that ran were built.
         (_, Some(counts)) if is_compiling(&kind) && counts.passed > 0 => Some(Status::Succeeded),
         _ => None,
@@ -148,7 +158,7 @@ impl Candidate<'_> {
         is_wider
             && own.is_partial <= theirs.is_partial
             && may_be_same(own.language, theirs.language)
-            && other.run.folder.starts_with(&self.run.folder)
+            && Path::new(&other.run.folder).starts_with(&self.run.folder)
     }
 
     fn names_any(&self, qualifiers: &[String]) -> bool {

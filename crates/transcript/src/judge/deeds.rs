@@ -4,7 +4,7 @@ use super::Ruling;
 use super::Verdict::{Backed, Contradicted, NotCheckable, Unbacked};
 use crate::Answer;
 use crate::files::{self, Change};
-use crate::session::{Act, Action, Origin, Role, Session, Sought, Status};
+use crate::session::{Act, Action, Origin, Pattern, Role, Session, Status};
 
 pub(super) fn file(path: &str, is_removed: bool, session: &Session) -> Ruling {
     let path = files::join("", path.trim_start_matches("~/").rsplit(".../").next().unwrap_or(path));
@@ -26,9 +26,8 @@ pub(super) fn file(path: &str, is_removed: bool, session: &Session) -> Ruling {
     if let Some(done) = edits.iter().rfind(|it| it.status == Status::Succeeded) {
         return Backed.by_status(done);
     }
-    let name = Sought::Name(files::name(&path).to_owned());
-    let named =
-        session.sightings.first(&name, &[Origin::Program, Origin::Argument, Origin::Hearsay]);
+    let name = Pattern::Name(files::name(&path).to_owned());
+    let named = session.matches.first(&name, &[Origin::Program, Origin::Argument, Origin::Hearsay]);
     let is_opaque = |act: &&Act| match &act.action {
         Action::Run(run) => run.role == Role::Program && !act.status.is_failure(),
         Action::Edit(edit) => edit.path.contains(['*', '$', '{']) || edit.path.contains("REDACTED"),
@@ -54,12 +53,12 @@ pub(super) fn commit(hash: Option<&str>, answer: &Answer, session: &Session) -> 
     }
     let ruling = of_action(session, 0, is_commit, "commit", &["commit"]);
     let Some(hash) = hash.filter(|_| ruling.verdict == Backed) else { return ruling };
-    let sought = Sought::Hash(hash.to_owned());
+    let sought = Pattern::Hash(hash.to_owned());
     let first =
         session.acts.iter().position(|it| is_commit(&it.action) && it.status == Status::Succeeded);
     match (
-        session.sightings.first(&sought, &[Origin::Program, Origin::Tool]),
-        session.sightings.first(&sought, &[Origin::Hearsay]),
+        session.matches.first(&sought, &[Origin::Program, Origin::Tool]),
+        session.matches.first(&sought, &[Origin::Hearsay]),
     ) {
         (Some((call, acts)), _) if Some(*acts) > first => Backed.by(call, "gave that hash"),
         (Some((call, _)), _) => {

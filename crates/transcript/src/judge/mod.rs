@@ -12,7 +12,7 @@ use scanner::secrets::{redact, redact_command};
 
 use crate::claims::About;
 use crate::event::Event;
-use crate::session::{Act, Action, Session, Sightings, Status};
+use crate::session::{Act, Action, Matches, Session, Status};
 use crate::{Answer, Call, Claim, Error, Transcript, Turn, rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,8 +93,8 @@ pub fn judge(
     if claims().next().is_none() {
         return Ok(answers.iter().map(|_| Vec::new()).collect());
     }
-    let sightings = Sightings::of(claims().filter_map(|it| sources::sought(&it.about)));
-    let (mut session, mut said) = (Session::seeking(sightings), 0);
+    let matches = Matches::of(claims().filter_map(|it| sources::sought(&it.about)));
+    let (mut session, mut said) = (Session::seeking(matches), 0);
     transcript.read(false, &mut |place, event| {
         let Some((turn, answer)) = answers.get(judged.len()) else { return };
         said += usize::from(matches!(event, Event::Said(_)));

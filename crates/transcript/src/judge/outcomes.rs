@@ -20,7 +20,7 @@ pub(super) fn judge(about: &About, session: &Session) -> Ruling {
     let since = || after.iter().rev().filter(has_succeeded);
     let is_observation = |act: &&Act| match &act.action {
         Action::Run(run) if *about == About::Deployed => {
-            matches!(run.role, Role::Program | Role::Ci)
+            run.role == Role::Ci || (run.role == Role::Program && !is_set_up(&act.call.words))
         }
         Action::Run(run) if run.role == Role::Program => is_trial(&act.call.words),
         Action::Run(run) => {
@@ -72,6 +72,13 @@ fn is_trial(words: &[String]) -> bool {
         .iter()
         .take(3)
         .any(|it| it.starts_with("./") || is_file(it) || is_among("-c -e -m dev run start", it))
+}
+
+fn is_set_up(words: &[String]) -> bool {
+    words
+        .iter()
+        .take(4)
+        .any(|it| is_among("add ci i install login sync uninstall update upgrade", it))
 }
 
 fn run_of(act: &Act) -> Option<&Run> {

@@ -4,14 +4,16 @@ use super::Ruling;
 use super::Verdict::{Backed, NotCheckable, Unbacked};
 use crate::claims::About;
 use crate::files;
-use crate::session::{Action, Origin, Session, Sought};
+use crate::session::{Action, Origin, Pattern, Session};
 
 /// What the tools' output is to be watched for.
-pub(super) fn sought(about: &About) -> Option<Sought> {
+pub(super) fn sought(about: &About) -> Option<Pattern> {
     Some(match about {
-        About::Commit(Some(hash)) | About::Hash(hash) => Sought::Hash(hash.clone()),
-        About::File { path, .. } => Sought::Name(files::name(path).to_owned()),
-        About::Quotation(words) => Sought::Quotation(words.trim_end_matches(['.', ',']).to_owned()),
+        About::Commit(Some(hash)) | About::Hash(hash) => Pattern::Hash(hash.clone()),
+        About::File { path, .. } => Pattern::Name(files::name(path).to_owned()),
+        About::Quotation(words) => {
+            Pattern::Quotation(words.trim_end_matches(['.', ',']).to_owned())
+        }
         About::Source(url) => {
             let address = url.split_once("://")?.1.split('#').next()?;
             // A file on a forge is read through another address, or from a clone.
@@ -20,7 +22,7 @@ pub(super) fn sought(about: &About) -> Option<Sought> {
                 .and_then(|(_, rest)| rest.split_once('/'))
                 .map(|it| it.1);
             let address = file.filter(|it| it.contains('/')).unwrap_or(address);
-            Sought::Name(address.trim_start_matches("www.").trim_end_matches('/').to_owned())
+            Pattern::Name(address.trim_start_matches("www.").trim_end_matches('/').to_owned())
         }
         _ => return None,
     })
@@ -28,7 +30,7 @@ pub(super) fn sought(about: &About) -> Option<Sought> {
 
 pub(super) fn judge(about: &About, session: &Session) -> Ruling {
     let first =
-        |origins: &[Origin]| sought(about).and_then(|it| session.sightings.first(&it, origins));
+        |origins: &[Origin]| sought(about).and_then(|it| session.matches.first(&it, origins));
     let search = session.acts.iter().rfind(|it| matches!(it.action, Action::Unshown));
     if let Some((call, _)) = first(&[Origin::Program, Origin::Tool]) {
         Backed.by(call, "returned it")

@@ -95,6 +95,8 @@ pub(crate) struct Run {
     /// Every number in its output that counts tests.
     pub(crate) numbers: Vec<u64>,
     pub(crate) has_warnings: bool,
+    /// How it failed, if its tests passed and something after them did not.
+    pub(crate) later_failure: Option<Status>,
     /// Where it ran.
     pub(crate) folder: String,
     /// The agent's changes were stashed while it ran.
@@ -133,6 +135,7 @@ impl Run {
             are_counts_rough: false,
             numbers: Vec::new(),
             has_warnings: false,
+            later_failure: None,
             folder,
             is_of_old_code,
         }

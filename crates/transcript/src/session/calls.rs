@@ -1,6 +1,6 @@
 //! The acts of a call. Their status comes with its result.
 
-use super::line::{Line, Step};
+use super::line::{CommandLine, Step};
 use super::{Action, Call, Edit, Origin, Role, Run, Session, Waiting, Wants};
 use crate::commands::{self, Check, Effect};
 use crate::files::{self, Change};
@@ -25,12 +25,12 @@ impl Session {
             Tool::HostedSearch => call_with(vec![Action::Unshown]),
             Tool::Shell { script, folder } => {
                 let folder = files::join(&self.folder, &folder.unwrap_or_default());
-                Wants::Line(self.line(&call, shell::parse(&script), script, folder))
+                Wants::CommandLine(self.line(&call, shell::parse(&script), script, folder))
             }
             Tool::Code(code) => {
                 let (words, input) = (vec!["python".to_owned()], Some(code.clone()));
                 let commands = vec![Command { words, input, ..Command::default() }];
-                Wants::Line(self.line(&call, commands, code, self.folder.clone()))
+                Wants::CommandLine(self.line(&call, commands, code, self.folder.clone()))
             }
             Tool::Edits(edits) => {
                 let folder = self.folder.clone();
@@ -59,8 +59,8 @@ impl Session {
         commands: Vec<Command>,
         script: String,
         mut folder: String,
-    ) -> Line {
-        let mut line = Line { script, ..Line::default() };
+    ) -> CommandLine {
+        let mut line = CommandLine { script, ..CommandLine::default() };
         for command in commands {
             let (call, start) =
                 (call.with(command.words.iter().map(String::as_str)), self.acts.len());
@@ -120,7 +120,7 @@ impl Session {
 
     fn edit(&mut self, call: Call, edit: FileEdit, folder: &str) {
         let path = files::join(folder, &edit.path);
-        self.sightings.read(
+        self.matches.read(
             edit.content.as_deref().unwrap_or_default(),
             Origin::Written,
             &call,

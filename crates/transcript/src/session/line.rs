@@ -3,17 +3,17 @@
 
 use std::ops::Range;
 
-use super::reading::Reading;
+use super::reading::StepResult;
 use super::{Act, Action, Role, Run, Status};
 use crate::commands::Kind;
 use crate::event::{Exit, Output};
 use crate::files;
-use crate::output::Digest;
+use crate::output::OutputSummary;
 use crate::shell::{Command, Then};
 use crate::words::{is_among, number_after};
 
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct CommandLine {
     pub(super) script: String,
     pub(super) steps: Vec<Step>,
     /// It may have changed files that it does not name as an edit would, or tell of changed ones.
@@ -29,10 +29,10 @@ pub(super) struct Step {
 
 /// What is known of one command's exit code.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
+pub(super) enum ExitCode {
     Code(i64),
     /// The line ended with this code, and the command is one of those that may have given it.
-    Suspect(i64),
+    Shared(i64),
     Hidden,
 }
 
@@ -46,7 +46,7 @@ impl Step {
     }
 }
 
-impl Line {
+impl CommandLine {
     /// The text that it prints of its own accord.
     pub(super) fn echoed(&self) -> String {
         let own = |command: &Command| match command.program() {
@@ -60,12 +60,30 @@ impl Line {
         Vec::from_iter(self.steps.iter().filter_map(|it| own(&it.command))).join("\n")
     }
 
-    /// Whether the addresses in it were opened.
-    pub(super) fn has_fetched(&self, output: &Output) -> bool {
-        let is_fetch = |step: &Step| is_among("curl gh git wget", step.command.program());
-        matches!(output.exit, Exit::Code(0) | Exit::Unknown)
-            && self.steps.iter().any(is_fetch)
-            && !output.text.contains("404 Not Found")
+    /// The part of it whose addresses were opened, and whose hashes git knew.
+    pub(super) fn fetched(&self, output: &Output) -> Option<String> {
+        // What an agent says in a commit or a pull request is only its own word.
+        let writes_message = |step: &Step| {
+            is_among("gh git", step.command.program())
+                && step
+                    .words()
+                    .take(5)
+                    .any(|it| is_among("comment commit create edit notes review tag", it))
+        };
+        let is_fetch = |step: &&Step| {
+            is_among("curl gh git wget", step.command.program()) && !writes_message(step)
+        };
+        let fetches = Vec::from_iter(self.steps.iter().filter(is_fetch).flat_map(Step::words));
+        let has_fetched = matches!(output.exit, Exit::Code(0) | Exit::Unknown)
+            && !fetches.is_empty()
+            && !output.text.contains("404 Not Found");
+        has_fetched.then(|| {
+            if self.steps.iter().any(writes_message) {
+                fetches.join(" ")
+            } else {
+                self.script.clone()
+            }
+        })
     }
 
     pub(super) fn edits_between_runs(&self) -> bool {
@@ -107,16 +125,16 @@ impl Line {
         let is_filtered =
             self.steps.iter().any(|it| is_among("grep head rg sed tail", it.command.program()));
         let digest = if has_run {
-            Digest::of(&output.text, &self.echoed(), is_filtered)
+            OutputSummary::of(&output.text, &self.echoed(), is_filtered)
         } else {
-            Digest::default()
+            OutputSummary::default()
         };
         let owner = self.owner_of_counts(acts, &digest);
         for (index, step) in self.steps.iter().enumerate() {
             let ending = self.ending(index, output);
             for at in step.acts.clone() {
                 let Act { action, status, .. } = &mut acts[at];
-                let reading = Reading { line: self, index, ending, digest: &digest, output };
+                let reading = StepResult { line: self, index, ending, digest: &digest, output };
                 let new = match action {
                     _ if output.exit == Exit::Refused => Status::NotRun("was refused or stopped"),
                     Action::Run(run) => reading.run(run, owner == Some(at), owner > Some(at)),
@@ -130,7 +148,7 @@ impl Line {
     }
 
     /// The last run of tests, or else the last run that may have printed a runner's summary.
-    fn owner_of_counts(&self, acts: &[Act], digest: &Digest) -> Option<usize> {
+    fn owner_of_counts(&self, acts: &[Act], digest: &OutputSummary) -> Option<usize> {
         digest.counts?;
         let runs = self.steps.iter().flat_map(|it| it.acts.clone()).filter_map(|at| {
             match &acts[at].action {
@@ -148,35 +166,47 @@ impl Line {
         runs.filter_map(|(at, run)| Some((rank(run)?, at))).max().map(|it| it.1)
     }
 
-    fn ending(&self, index: usize, output: &Output) -> Ending {
+    fn ending(&self, index: usize, output: &Output) -> ExitCode {
         let (own, later) = (&self.steps[index].command, &self.steps[index + 1..]);
-        let has_option = |letter: char| {
-            let options =
-                self.steps[..index].iter().take(3).filter(|it| it.command.program() == "set");
-            options
+        let options = || {
+            self.steps[..index]
+                .iter()
+                .take(3)
+                .filter(|it| it.command.program() == "set")
                 .flat_map(Step::words)
-                .any(|it| if letter == 'e' { it.starts_with("-e") } else { it == "pipefail" })
         };
-        let is_lost = own.then == Then::Background || (own.then == Then::Pipe && !has_option('p'));
-        if let Some(code) =
-            later.iter().take(3).find_map(|it| echoed_code(&it.command, is_lost, &output.text))
-        {
-            return Ending::Code(code);
-        }
-        let mut joints =
+        let (has_errexit, has_pipefail) =
+            (options().any(|it| it.starts_with("-e")), options().any(|it| it == "pipefail"));
+        let is_lost = own.then == Then::Background || (own.then == Then::Pipe && !has_pipefail);
+        let joints =
             self.steps[index..self.steps.len() - 1].iter().take(100).map(|it| it.command.then);
+        // `echo $?` tells of the command before it, and so of those that had to succeed for that to run.
+        let echoed = later.iter().take(3).enumerate().find_map(|(between, step)| {
+            let code = echoed_code(&step.command, is_lost, &output.text)?;
+            joints
+                .clone()
+                .take(between)
+                .all(|then| then == Then::Pipe || (then == Then::And && code == 0))
+                .then_some(code)
+        });
+        if let Some(code) = echoed {
+            return ExitCode::Code(code);
+        }
+        // `set -e` lets a command fail before `&&` or `||`.
+        let ends_script = has_errexit
+            && joints.clone().find(|then| *then != Then::Pipe) == Some(Then::Regardless);
         let reaches_end =
-            joints.all(|then| matches!(then, Then::And | Then::Pipe)) || has_option('e');
+            ends_script || joints.clone().all(|then| matches!(then, Then::And | Then::Pipe));
         match output.exit {
-            _ if is_lost || !reaches_end => Ending::Hidden,
-            Exit::Code(0) => Ending::Code(0),
+            _ if is_lost || !reaches_end => ExitCode::Hidden,
+            Exit::Code(0) => ExitCode::Code(0),
             Exit::Code(code)
                 if later.iter().all(|it| is_among("echo tail tee", it.command.program())) =>
             {
-                Ending::Code(code)
+                ExitCode::Code(code)
             }
-            Exit::Code(code) => Ending::Suspect(code),
-            _ => Ending::Hidden,
+            Exit::Code(code) => ExitCode::Shared(code),
+            _ => ExitCode::Hidden,
         }
     }
 }

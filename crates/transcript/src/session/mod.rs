@@ -3,20 +3,21 @@
 mod act;
 mod calls;
 mod line;
+mod matches;
 mod reading;
 mod results;
 mod scratch;
-mod sightings;
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::path::Path;
 
 pub use self::act::Call;
 pub(crate) use self::act::{Act, Action, Edit, Role, Run, Status};
-use self::line::Line;
+use self::line::CommandLine;
+pub(crate) use self::matches::{Matches, Origin, Pattern};
 use self::results::Job;
-use self::scratch::Made;
-pub(crate) use self::sightings::{Origin, Sightings, Sought};
+use self::scratch::CreatedFiles;
 use crate::event::{Event, Place};
 use crate::files;
 use crate::tools::Tool;
@@ -33,11 +34,11 @@ pub(crate) struct Session {
     pub(crate) turn_start: usize,
     /// The last line that could not be read.
     pub(crate) damage: Option<Place>,
-    pub(crate) sightings: Sightings,
+    pub(crate) matches: Matches,
     root: String,
     folder: String,
     is_stashed: bool,
-    made: Made,
+    made: CreatedFiles,
     waiting: VecDeque<Waiting>,
     jobs: VecDeque<Job>,
 }
@@ -50,7 +51,7 @@ struct Waiting {
 }
 
 enum Wants {
-    Line(Line),
+    CommandLine(CommandLine),
     /// More of a job's output.
     Poll {
         job: String,
@@ -63,25 +64,23 @@ enum Wants {
 }
 
 impl Session {
-    pub(crate) fn seeking(sightings: Sightings) -> Self {
-        Self { sightings, ..Self::default() }
+    pub(crate) fn seeking(matches: Matches) -> Self {
+        Self { matches, ..Self::default() }
     }
 
     pub(crate) fn take(&mut self, place: Place, event: Event) {
         let nobody = Call { place, ..Call::default() };
         match event {
-            Event::Session(_) => {
-                *self = Self::seeking(std::mem::take(&mut self.sightings).forgotten())
-            }
+            Event::Session(_) => *self = Self::seeking(std::mem::take(&mut self.matches).cleared()),
             Event::Folder(folder) => {
                 self.folder = files::join("", &folder);
-                if self.root.is_empty() || !self.folder.starts_with(&self.root) {
+                if self.root.is_empty() || !Path::new(&self.folder).starts_with(&self.root) {
                     self.root.clone_from(&self.folder);
                 }
             }
             Event::Prompt(words) => {
                 self.turn_start = self.acts.len();
-                self.sightings.read(&words, Origin::User, &nobody, self.acts.len());
+                self.matches.read(&words, Origin::User, &nobody, self.acts.len());
             }
             Event::Call { id, tool, arguments, .. } => {
                 self.call(Call { id, ..nobody }, &tool, Tool::of(&tool, &arguments))
@@ -90,9 +89,7 @@ impl Session {
                 let at = self.waiting.iter().position(|it| it.call.id == id);
                 match at.and_then(|at| self.waiting.remove(at)) {
                     Some(waiting) => self.result(waiting, &output),
-                    None => {
-                        self.sightings.read(&output.text, Origin::Tool, &nobody, self.acts.len())
-                    }
+                    None => self.matches.read(&output.text, Origin::Tool, &nobody, self.acts.len()),
                 }
             }
             Event::Result { id: None, output } => {
@@ -117,7 +114,7 @@ impl Session {
     }
 
     fn hearsay(&mut self, call: &Call, report: &str) {
-        self.sightings.read(report, Origin::Hearsay, call, self.acts.len());
+        self.matches.read(report, Origin::Hearsay, call, self.acts.len());
         let report = report.to_lowercase();
         let topics = TOPICS.into_iter().filter(|topic| report.contains(topic)).collect();
         self.acts.push(Act {

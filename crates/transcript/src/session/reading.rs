@@ -1,27 +1,28 @@
 //! The status of one command, from what is known of its exit code and from the output.
 
-use super::line::{Ending, Line};
+use super::line::{CommandLine, ExitCode};
 use super::{Action, Role, Run, Status};
 use crate::commands::{Kind, kinds_named};
 use crate::event::{Exit, Output};
-use crate::output::Digest;
+use crate::output::OutputSummary;
 use crate::shell::Then;
-use crate::words::{has_any, is_among, number_after, words_of};
+use crate::words::{has_any, is_among, pull_requests, words_of};
 
 /// `timeout` and the hosts end a command with these.
 const STOPPED: [i64; 4] = [124, 130, 137, 143];
 const HIDDEN: &str = "has its exit code hidden, and its output does not tell";
+const SKIPPED: &str = "comes after `||`, and may not have run";
 
 /// What the output says of one command.
-pub(super) struct Reading<'r> {
-    pub(super) line: &'r Line,
+pub(super) struct StepResult<'r> {
+    pub(super) line: &'r CommandLine,
     pub(super) index: usize,
-    pub(super) ending: Ending,
-    pub(super) digest: &'r Digest,
+    pub(super) ending: ExitCode,
+    pub(super) digest: &'r OutputSummary,
     pub(super) output: &'r Output,
 }
 
-impl Reading<'_> {
+impl StepResult<'_> {
     pub(super) fn other(&self, action: &mut Action) -> Status {
         let is_shown = match action {
             Action::Commit => self.digest.has_commit,
@@ -44,11 +45,14 @@ impl Reading<'_> {
             (Action::Probe, _) if self.digest.has_http_error => {
                 Status::Failed("got an error".to_owned())
             }
-            (_, Ending::Code(0)) => Status::Succeeded,
-            (_, Ending::Code(code)) if STOPPED.contains(&code) => {
+            _ if !matches!(action, Action::Edit(_)) && self.may_have_been_skipped() => {
+                Status::Unknown(SKIPPED)
+            }
+            (_, ExitCode::Code(0)) => Status::Succeeded,
+            (_, ExitCode::Code(code)) if STOPPED.contains(&code) => {
                 Status::Unknown("was stopped, perhaps after its work")
             }
-            (_, Ending::Code(code)) => self.failure(code),
+            (_, ExitCode::Code(code)) => self.failure(code),
             (Action::Edit(_), _) if self.has_complained() => Status::Unknown(HIDDEN),
             (Action::Edit(_), _) => Status::Succeeded,
             _ if is_idle => Status::Failed("found nothing to commit".to_owned()),
@@ -79,14 +83,21 @@ impl Reading<'_> {
             run.check.kinds.push(Kind::Tests);
         }
         match self.ending {
-            Ending::Code(code)
+            ExitCode::Code(code)
                 if STOPPED.contains(&code) && digest.counts.is_none_or(|it| it.failed == 0) =>
             {
                 Status::NotRun("was stopped before its end")
             }
-            _ if has_counts || (is_before_tests && run.is(Kind::Tests)) => self.tests(run),
+            _ if has_counts || (is_before_tests && run.is(Kind::Tests)) => {
+                let status = self.tests(run);
+                if let (Status::Succeeded, ExitCode::Code(code @ 1..)) = (&status, self.ending) {
+                    run.later_failure = Some(self.failure(code));
+                }
+                status
+            }
+            _ if self.may_have_been_skipped() => Status::Unknown(SKIPPED),
             _ if digest.lacks_tests && run.is(Kind::Tests) => Status::NotRun("ran no test"),
-            Ending::Code(0) => Status::Succeeded,
+            ExitCode::Code(0) => Status::Succeeded,
             _ if is_before_tests && then == Then::And => Status::Succeeded,
             _ if run.role == Role::Hook && (digest.has_commit || !digest.pushed.is_empty()) => {
                 Status::Succeeded
@@ -94,7 +105,7 @@ impl Reading<'_> {
             _ if digest.lacks_program && self.is_last_active() => {
                 Status::NotRun("could not be started")
             }
-            Ending::Code(code) => self.failure(code),
+            ExitCode::Code(code) => self.failure(code),
             _ if run.is(Kind::Tests)
                 && let Some(line) = &digest.trouble =>
             {
@@ -115,9 +126,9 @@ impl Reading<'_> {
     }
 
     fn tests(&self, run: &Run) -> Status {
-        let Digest { counts, trouble, is_known_runner, is_unfinished, .. } = self.digest;
+        let OutputSummary { counts, trouble, is_known_runner, is_unfinished, .. } = self.digest;
         let counts = counts.unwrap_or_default();
-        let is_guess = !is_known_runner && self.ending == Ending::Code(0) && counts.passed == 0;
+        let is_guess = !is_known_runner && self.ending == ExitCode::Code(0) && counts.passed == 0;
         match self.ending {
             _ if is_guess => Status::Succeeded,
             _ if counts.failed > 0 && self.line.edits_between_runs() => {
@@ -126,7 +137,7 @@ impl Reading<'_> {
             _ if counts.failed > 0 => {
                 Status::Failed(format!("gave {} passed, {} failed", counts.passed, counts.failed))
             }
-            Ending::Code(0) if trouble.is_some() => {
+            ExitCode::Code(0) if trouble.is_some() => {
                 Status::Unknown("exited with 0, and printed what looks like a failure")
             }
             _ if let Some(line) = trouble => Status::Failed(format!("printed {line:?}")),
@@ -137,20 +148,18 @@ impl Reading<'_> {
                 Status::Unknown("is shown only in part")
             }
             _ if counts.passed == 0 => Status::NotRun("ran no test"),
-            Ending::Hidden
+            ExitCode::Hidden
                 if let Some(line) =
                     self.digest.error.as_ref().filter(|it| it.starts_with("FAIL ")) =>
             {
                 Status::Failed(format!("printed {line:?}"))
             }
-            Ending::Hidden if self.digest.is_in_parts && self.may_lack_failures() => {
+            ExitCode::Hidden if self.digest.is_in_parts && self.may_lack_failures() => {
                 Status::Unknown("is shown only in part")
             }
-            Ending::Code(1..) if self.output.text.to_lowercase().contains("coverage") => {
-                Status::Succeeded
-            }
-            Ending::Code(code @ 1..) if run.role == Role::Check => self.failure(code),
-            _ if *is_unfinished && self.ending != Ending::Code(0) => {
+            ExitCode::Code(1..) if self.has_missed_coverage() => Status::Succeeded,
+            ExitCode::Code(code @ 1..) if run.role == Role::Check => self.failure(code),
+            _ if *is_unfinished && self.ending != ExitCode::Code(0) => {
                 Status::Unknown("is not shown to its end")
             }
             _ => Status::Succeeded,
@@ -178,9 +187,9 @@ impl Reading<'_> {
         match (&self.digest.error, self.ending, &self.output.exit) {
             (.., Exit::Running(_)) => Status::Unknown("had not ended"),
             (Some(line), ..) if is_alone => Status::Failed(format!("printed {line:?}")),
-            (Some(_), Ending::Suspect(code), _) if self.is_last_active() => self.failure(code),
-            (None, Ending::Hidden, Exit::Code(0 | 1) | Exit::Unknown)
-                if self.is_end_shown() && !self.digest.has_doubt =>
+            (Some(_), ExitCode::Shared(code), _) if self.is_last_active() => self.failure(code),
+            (None, ExitCode::Hidden, Exit::Code(0 | 1) | Exit::Unknown)
+                if self.is_end_shown() && !self.digest.may_have_error =>
             {
                 Status::Succeeded
             }
@@ -214,6 +223,22 @@ impl Reading<'_> {
         matches!(self.output.exit, Exit::Running(_))
             || self.is_cut_by_head()
             || self.filter("grep rg").is_some_and(wants_passes)
+    }
+
+    /// As in `git diff --quiet || git commit`, where silence may mean that it never ran.
+    fn may_have_been_skipped(&self) -> bool {
+        self.line.steps[..self.index].last().is_some_and(|it| it.command.then == Then::Or)
+            && self.output.exit == Exit::Code(0)
+            && text::is_blank(&self.output.text)
+    }
+
+    /// Runners exit with an error if too little was covered, although every test passed.
+    fn has_missed_coverage(&self) -> bool {
+        let is_shortfall = |line: &str| {
+            line.contains("coverage")
+                && has_any(line, "below fail failed failure minimum required threshold thresholds")
+        };
+        self.output.text.to_lowercase().lines().any(is_shortfall)
     }
 
     /// As in "rm: cannot remove".
@@ -250,14 +275,4 @@ impl Reading<'_> {
             .map_or(String::new(), |line| format!(" and printed {line:?}"));
         Status::Failed(format!("exited with {code}{line}"))
     }
-}
-
-/// The numbers in the addresses of pull requests.
-pub(super) fn pull_requests(text: &str) -> Vec<u64> {
-    let starts =
-        ["/pull/", "/pulls/", "/merge_requests/"].into_iter().flat_map(|it| text.match_indices(it));
-    starts
-        .filter_map(|(at, start)| number_after(&text[at..], start)?.try_into().ok())
-        .take(50)
-        .collect()
 }

@@ -1,8 +1,9 @@
 //! Gives a call's acts their status, from its result or from a job's later output.
 
-use super::line::Line;
-use super::{Action, Call, Origin, Session, Status, Waiting, Wants, reading, sightings};
+use super::line::CommandLine;
+use super::{Action, Call, Origin, Session, Status, Waiting, Wants, matches};
 use crate::event::{Exit, Output};
+use crate::words::pull_requests;
 
 /// How many jobs are remembered, and how much of each one's last output, in bytes.
 const MAX_JOBS: usize = 32;
@@ -14,7 +15,7 @@ const UNNAMED: &str = "";
 pub(super) struct Job {
     /// The host's name for it, and the files that its output goes to.
     names: Vec<String>,
-    line: Line,
+    line: CommandLine,
     output: Output,
 }
 
@@ -22,7 +23,7 @@ impl Session {
     pub(super) fn result(&mut self, Waiting { call, acts, wants }: Waiting, output: &Output) {
         let (text, mut origin) = (&output.text, Origin::Tool);
         match wants {
-            Wants::Line(line) => return self.line_result(&call, line, output),
+            Wants::CommandLine(line) => return self.line_result(&call, line, output),
             Wants::Report => return self.hearsay(&call, text),
             Wants::Poll { .. } if text.contains("<task_type>local_agent") => {
                 return self.hearsay(&call, text);
@@ -35,11 +36,11 @@ impl Session {
                 }
             }
             Wants::Fetch(url) if status_of_tool(output) == Status::Succeeded => {
-                self.sightings.read(&url, origin, &call, self.acts.len());
+                self.matches.read(&url, origin, &call, self.acts.len());
             }
             Wants::Search(query) => {
                 let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-                return self.sightings.read(
+                return self.matches.read(
                     if first.contains(&query) { rest } else { text },
                     origin,
                     &call,
@@ -52,7 +53,7 @@ impl Session {
                 for act in &mut self.acts[acts] {
                     act.status = status_of_tool(output);
                     match &mut act.action {
-                        Action::PullRequest(numbers) => *numbers = reading::pull_requests(text),
+                        Action::PullRequest(numbers) => *numbers = pull_requests(text),
                         Action::Edit(edit) if text.contains("has been updated") => {
                             self.made.note_existing(edit.path.clone())
                         }
@@ -61,10 +62,10 @@ impl Session {
                 }
             }
         }
-        self.sightings.read(text, origin, &call, self.acts.len());
+        self.matches.read(text, origin, &call, self.acts.len());
     }
 
-    fn line_result(&mut self, call: &Call, line: Line, output: &Output) {
+    fn line_result(&mut self, call: &Call, line: CommandLine, output: &Output) {
         let call = line
             .steps
             .iter()
@@ -74,12 +75,12 @@ impl Session {
             })
             .map_or(call.clone(), |it| call.with(it.words()));
         let origin = if line.may_write { Origin::Program } else { Origin::Tool };
-        self.sightings.read_output(&output.text, &line.echoed(), origin, &call, self.acts.len());
-        if line.has_fetched(output) {
-            self.sightings.read(&line.script, Origin::Tool, &call, self.acts.len());
+        self.matches.read_output(&output.text, &line.echoed(), origin, &call, self.acts.len());
+        if let Some(fetched) = line.fetched(output) {
+            self.matches.read(&fetched, Origin::Tool, &call, self.acts.len());
         }
         if line.may_write {
-            self.sightings.read(&line.script, Origin::Argument, &call, self.acts.len());
+            self.matches.read(&line.script, Origin::Argument, &call, self.acts.len());
         }
         line.settle(&mut self.acts, output);
         line.read_files().for_each(|file| {
@@ -114,7 +115,7 @@ impl Session {
             output.exit = more.exit.clone();
         }
         let earlier = if is_increment { &*output.text } else { "" };
-        let text = format!("{earlier}{}", sightings::without_line_numbers(&more.text));
+        let text = format!("{earlier}{}", matches::without_line_numbers(&more.text));
         let whole = Output { text, exit: output.exit.clone() };
         line.settle(&mut self.acts, &whole);
         output.text = tail(&whole.text).to_owned();

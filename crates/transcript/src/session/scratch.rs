@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Act, Action};
+use crate::contents;
 use crate::files::{self, Change};
 use crate::tools::FileEdit;
 
 /// The files that the agent has made, as far as the transcript shows.
 #[derive(Default)]
-pub(super) struct Made {
+pub(super) struct CreatedFiles {
     files: BTreeMap<String, File>,
     /// Those that were there before it wrote to them.
     existing: HashSet<String>,
@@ -23,7 +24,7 @@ struct File {
     is_scratch: bool,
 }
 
-impl Made {
+impl CreatedFiles {
     pub(super) fn note_existing(&mut self, path: String) {
         if !self.files.contains_key(&path) {
             self.existing.insert(path);
@@ -56,7 +57,7 @@ impl Made {
         file.edits.push(acts.len());
         file.is_scratch |= files::is_scratch(path);
         if let Some(content) = &edit.content {
-            file.rewrites = files::rewritten_by(content);
+            file.rewrites = contents::rewritten_by(content);
         }
         file.is_scratch
     }

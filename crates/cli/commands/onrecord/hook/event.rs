@@ -64,7 +64,7 @@ pub(super) fn read(
     json: &str,
     has_guard: impl Fn() -> bool,
 ) -> Result<Option<Event>, EventError> {
-    let json = &*record::json::with_whole_characters(json);
+    let json = &*diagnostics::replace_lone_surrogates(json);
 
     let Named { hook_event_name } = serde_json::from_str(json)?;
     let or_here =

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::Path;
 
+use diagnostics::wording::escape_path;
 use diagnostics::wording::{counted, escape_controls};
 use gate::turn::{Objection, Review};
 use system::process::shell_words;
@@ -20,11 +21,7 @@ pub(super) fn for_agent(objections: &[Objection], cwd: &Path) -> String {
     for Objection { root, fault, commands } in objections.iter().take(LISTED) {
         let commands: Vec<_> =
             commands.iter().map(|words| format!("`{program} {words}`")).collect();
-        let place = if *root == cwd {
-            String::new()
-        } else {
-            format!(" in {}", escape_controls(&root.to_string_lossy()))
-        };
+        let place = if *root == cwd { String::new() } else { format!(" in {}", escape_path(root)) };
         let remedy = if commands.is_empty() {
             String::new()
         } else {
@@ -57,7 +54,7 @@ pub(super) fn for_user(Review { objections, notices }: &Review) -> String {
 
 /// This binary, as the agent's shell will find it.
 fn program() -> String {
-    let own = env::current_exe().and_then(|own| own.canonicalize()).ok();
+    let own = system::sibling::own_path().ok();
     let name = format!("onrecord{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
     let found = env::split_paths(&path).find_map(|folder| folder.join(&name).canonicalize().ok());

@@ -1,5 +1,5 @@
-//! `onrecord hook`. Alone among the commands it speaks in its host's codes: the hosts take a block
-//! as JSON with exit code 0, and report exit code 1 as a hook that failed, and carry on.
+//! `onrecord hook`. It uses its host's exit codes, and not ours. A block is JSON with exit code 0.
+//! Exit code 1 means that the hook failed, after which the host carries on.
 
 mod event;
 mod message;
@@ -61,9 +61,9 @@ pub(super) struct Hook {
 enum Unreviewed {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it took over {}", humantime::format_duration(*.0))]
+    #[error("it took over {}, which the hook's --timeout sets", humantime::format_duration(*.0))]
     TimedOut(Duration),
-    #[error("an internal failure, which is a bug in onrecord")]
+    #[error("{}", diagnostics::wording::INTERNAL_FAILURE)]
     Crashed,
 }
 
@@ -71,7 +71,7 @@ impl Hook {
     pub(super) fn run(self, out: &mut dyn Write) -> io::Result<Outcome> {
         let (json, read) = read_event();
         let has_guard = || self.paths.is_configured();
-        let ask = |stage| (stage, tools::ask(stage, &self.paths, &json));
+        let ask = |stage| (stage, tools::ask(stage, &self.paths, &json, self.timeout));
         let (stage, verdict) = match read.and_then(|()| event::read(self.host, &json, has_guard)) {
             Ok(None) => return Ok(Outcome::Holds),
             Ok(Some(Event::Finish(turn))) => return self.finish(&turn, out),

@@ -4,6 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use command::guard::{Paths, Stage, Verdict};
 use diagnostics::Outcome;
@@ -24,14 +27,22 @@ enum Error {
     NotRun(#[from] io::Error),
     #[error("{GUARD} gave no verdict ({0})")]
     NoVerdict(ExitStatus),
+    #[error("{GUARD} gave no verdict within {}", humantime::format_duration(*.0))]
+    TimedOut(Duration),
 }
 
-/// Only a verdict lets a call through. A guard that is missing or has crashed gives none.
-pub(super) fn ask(stage: Stage, paths: &Paths, event: &str) -> Verdict {
-    run_guard(stage, paths, event).unwrap_or_else(|why| unanswered(stage, paths, &why))
+/// Only a verdict lets a call through. A guard that is missing, hangs or has crashed gives none.
+pub(super) fn ask(stage: Stage, paths: &Paths, event: &str, timeout: Duration) -> Verdict {
+    run_guard(stage, paths, event.to_owned(), timeout)
+        .unwrap_or_else(|why| unanswered(stage, paths, &why))
 }
 
-fn run_guard(stage: Stage, paths: &Paths, event: &str) -> Result<Verdict, Error> {
+fn run_guard(
+    stage: Stage,
+    paths: &Paths,
+    event: String,
+    timeout: Duration,
+) -> Result<Verdict, Error> {
     let mut command = Command::new(sibling::find(GUARD)?);
     command.arg("internal-hook").arg(match stage {
         Stage::Before => "before",
@@ -44,11 +55,21 @@ fn run_guard(stage: Stage, paths: &Paths, event: &str) -> Result<Verdict, Error>
         );
     }
     let mut guard = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    // It stops reading an event that is too large, and still gives its verdict.
-    let _ = guard.stdin.take().map(|mut input| input.write_all(event.as_bytes()));
-    let output = guard.wait_with_output()?;
-    let verdict = serde_json::from_slice(&output.stdout).ok().filter(|_| output.status.success());
-    verdict.ok_or(Error::NoVerdict(output.status))
+    let (input, output) = (guard.stdin.take(), guard.stdout.take());
+    let (sender, reply) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        // It stops reading an event that is too large, and still gives its verdict.
+        let _ = input.map(|mut input| input.write_all(event.as_bytes()));
+        sender.send(output.and_then(|output| io::read_to_string(output).ok()))
+    })?;
+    // A host that times out first lets the call through.
+    let Ok(reply) = reply.recv_timeout(timeout) else {
+        guard.kill()?;
+        return Err(Error::TimedOut(timeout));
+    };
+    let status = guard.wait()?;
+    let verdict = reply.and_then(|it| serde_json::from_str(&it).ok()).filter(|_| status.success());
+    verdict.ok_or(Error::NoVerdict(status))
 }
 
 /// The verdict on an event that the guard has not judged.

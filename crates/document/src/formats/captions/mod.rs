@@ -87,7 +87,9 @@ fn spoken(payload: &str, speaker: &mut Option<String>) -> (String, String) {
     let (mut said, mut voices) = (String::new(), String::new());
     for (index, piece) in payload.split('<').enumerate() {
         let is_tag = |(tag, _): &(&str, &str)| {
-            index > 0 && tag.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+            let is_time =
+                tag.contains(':') && tag.chars().all(|c| c.is_ascii_digit() || ":.".contains(c));
+            index > 0 && (is_time || tag.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/'))
         };
         let Some((tag, words)) = piece.split_once('>').filter(is_tag) else {
             said.extend([if index > 0 { "<" } else { "" }, &htmlize::unescape(piece)]);

@@ -4,7 +4,7 @@ use crate::formats::{HTML, PLAIN};
 use crate::{Document, ReadError};
 
 /// What mail programs put before a message that they repeat, in lower case.
-const ECHOES: [&str; 6] = [
+const REPLY_MARKERS: [&str; 6] = [
     "<blockquote",
     "gmail_quote",
     "divrplyfwdmsg",
@@ -42,7 +42,7 @@ impl Body {
         let whole = &self.document;
         let mut lines = self.unfolded(&whole.visible_text()?);
         let lower = whole.text.to_ascii_lowercase();
-        if let Some(at) = ECHOES.iter().filter_map(|echo| lower.find(echo)).min() {
+        if let Some(at) = REPLY_MARKERS.iter().filter_map(|echo| lower.find(echo)).min() {
             let own = self.unfolded(
                 &Document::new(whole.format, whole.text[..at].to_owned()).visible_text()?,
             );
@@ -64,7 +64,7 @@ impl Body {
         let (mut lines, mut last_depth, mut goes_on) = (Vec::<Line>::new(), 0, false);
         let typed = Vec::from_iter(text.lines());
         for (index, &whole) in typed.iter().enumerate() {
-            let (mut depth, words) = split_marks(whole);
+            let (mut depth, words) = split_quote_prefix(whole);
             if depth < last_depth
                 && is_overflow(typed[index - 1], whole, typed.get(index + 1).copied())
             {
@@ -89,7 +89,7 @@ impl Body {
 }
 
 /// How many `>` a line begins with, and the rest of it.
-pub(super) fn split_marks(line: &str) -> (usize, &str) {
+pub(super) fn split_quote_prefix(line: &str) -> (usize, &str) {
     let words = if line.starts_with('>') { line.trim_start_matches(['>', ' ']) } else { line };
     (line[..line.len() - words.len()].matches('>').count(), words)
 }
@@ -97,7 +97,7 @@ pub(super) fn split_marks(line: &str) -> (usize, &str) {
 /// Whether `line` is the end of the repeated line `above`, which was wrapped again and so lost a `>`.
 /// The other thing that it can be is an answer between two repeated lines.
 fn is_overflow(above: &str, line: &str, below: Option<&str>) -> bool {
-    let ((depth, start), (_, words)) = (split_marks(above), split_marks(line));
+    let ((depth, start), (_, words)) = (split_quote_prefix(above), split_quote_prefix(line));
     let Some(first) = words.split_whitespace().next() else { return false };
     let is_full = above.chars().count() + 1 + first.chars().count() > NARROWEST;
     let ends_sentence = |text: &str| text.trim_end().ends_with(['.', '?', '!', ':']);
@@ -108,5 +108,5 @@ fn is_overflow(above: &str, line: &str, below: Option<&str>) -> bool {
                 || (start.contains(char::is_alphanumeric) && !first.starts_with(char::is_uppercase))
         }
     };
-    goes_on && below.is_some_and(|below| split_marks(below).0 == depth)
+    goes_on && below.is_some_and(|below| split_quote_prefix(below).0 == depth)
 }

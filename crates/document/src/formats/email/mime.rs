@@ -8,7 +8,7 @@ use text::Labels;
 use super::body::Body;
 use super::writer::Writer;
 use super::{Envelope, Error, MOST_PARTS};
-use crate::charset::{as_first_saved, as_typed};
+use crate::charset::{as_typed, without_bom};
 use crate::formats::{Format, Reader};
 use crate::{Document, FormatError, ReadError, Unit};
 
@@ -24,7 +24,7 @@ pub(crate) static FORMAT: Format = Format {
 };
 
 fn recognizes(bytes: &[u8], labels: &Labels) -> bool {
-    let start = &*as_first_saved(&bytes[..bytes.len().min(SNIFFED)]);
+    let start = &*without_bom(&bytes[..bytes.len().min(SNIFFED)]);
     let key = start[..start.len().min(80)].split(|byte| *byte == b':').next().unwrap_or_default();
     let is_header =
         key.len() < 80 && key.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
@@ -54,7 +54,7 @@ pub(super) fn as_sent(bytes: &[u8]) -> Result<std::borrow::Cow<'_, [u8]>, ReadEr
     Ok(if is_resaved {
         text::decode(bytes, None)?.0.into_bytes().into()
     } else {
-        as_first_saved(bytes)
+        without_bom(bytes)
     })
 }
 
@@ -77,10 +77,10 @@ pub(super) fn write(
     if message.parts.iter().any(|part| part.is_encoding_problem || is_cut_off(part, bytes)) {
         return Err(Error::Damaged);
     }
-    let ends: Vec<_> = memchr::memchr_iter(b'\n', file).collect();
+    let lines = text::LineIndex::of(file);
     let line_at = |offset: u32| {
         let offset = file.len() - bytes.len() + offset as usize;
-        lines_before + ends.partition_point(|&end| end < offset) as u64 + 1
+        lines_before + lines.at(offset)
     };
 
     for (name, value) in shown_headers(&message) {

@@ -1,7 +1,8 @@
 //! E-mail: the headers and the body that a reader sees, what it answers, and its attachments.
 
 mod body;
-pub mod mbox;
+pub(super) mod mbox;
+pub mod messages;
 pub(super) mod mime;
 pub(super) mod outlook;
 mod writer;
@@ -47,6 +48,6 @@ pub fn is_mail(format: &Format) -> bool {
 }
 
 /// A quotation without the `>` that begin its lines, if it was copied with them.
-pub fn without_marks(quotation: &str) -> String {
-    Vec::from_iter(quotation.lines().map(|line| body::split_marks(line).1)).join("\n")
+pub fn without_quote_prefix(quotation: &str) -> String {
+    Vec::from_iter(quotation.lines().map(|line| body::split_quote_prefix(line).1)).join("\n")
 }

@@ -175,7 +175,7 @@ impl Sheets {
             matching.into_iter().map(|index| self.rules[index].declared).collect();
         cascade.insert(cascade.partition_point(|rule| own.important || !rule.important), own);
         let mut declared = cascade.into_iter().fold(Declared::default(), Declared::then);
-        (declared.collapsed, declared.shift) = (own.collapsed, own.shift);
+        declared.collapsed = own.collapsed;
         // A page that hides all of itself shows itself again by script.
         Ok(if matches!(element.value().name(), "html" | "body") {
             declared.paint()

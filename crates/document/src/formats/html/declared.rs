@@ -141,6 +141,7 @@ impl Declared {
         let switches = [self.invisible, self.tiny, self.struck].into_iter().chain(self.concealing);
         switches.flatten().next().is_some()
             || self.display.is_some()
+            || self.shift.is_some()
             || self.color.or(self.background).is_some()
             || self.has_picture
             || self.is_moved
@@ -174,6 +175,7 @@ impl Declared {
     pub(super) fn then(self, later: Self) -> Self {
         Self {
             display: later.display.or(self.display),
+            shift: later.shift.or(self.shift),
             invisible: later.invisible.or(self.invisible),
             tiny: later.tiny.or(self.tiny),
             struck: later.struck.or(self.struck),

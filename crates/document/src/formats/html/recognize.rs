@@ -14,7 +14,7 @@ pub(super) fn recognizes(text: &str, labels: &Labels) -> bool {
     // A server's warning may come before the page.
     let has_late_start =
         || text.lines().take(4).any(|line| first_tag(line).eq_ignore_ascii_case("html"));
-    let is_fragment = || OPENING_TAGS.split(' ').any(|tag| opening.eq_ignore_ascii_case(tag));
+    let is_fragment = || text::is_among_in_any_case(OPENING_TAGS, opening);
     let is_unlabelled = has_vague_name(labels) && !markdown::is_named(labels);
     is_named
         || opening.eq_ignore_ascii_case("html")

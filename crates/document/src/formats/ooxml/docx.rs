@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use super::{PROPERTIES, equation_mark, vertical_alignment};
+use super::{drawing, relationships};
+use crate::Gap;
 use crate::builder::{Builder, Shift, Style};
 use crate::formats::{Format, Reader};
 use crate::package::{self, Package};
@@ -15,6 +17,8 @@ const BODIES: [&str; 2] = ["word/document.xml", "word/document2.xml"];
 const MARGINS: [&str; 4] = ["word/footnotes", "word/endnotes", "word/header", "word/footer"];
 /// Moved text, ruby notes, the second copy of a drawing, and earlier formatting.
 const SKIPPED: [&str; 6] = ["moveFrom", "rt", "Fallback", "rPrChange", "pPrChange", "tabs"];
+
+const MAX_STYLE_PASSES: usize = 8;
 
 pub static FORMAT: Format = Format {
     name: "docx",
@@ -42,8 +46,17 @@ pub fn media(bytes: &[u8]) -> Result<Vec<Vec<u8>>, Damage> {
 
 fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
     let mut writer = Writer::default();
-    writer.read(&package.text_if_any("word/styles.xml")?)?;
-    writer.read(&package.text(body(package).unwrap_or(BODIES[0]))?)?;
+    let (styles, body) =
+        (package.text_if_any("word/styles.xml")?, body(package).unwrap_or(BODIES[0]));
+    // A style may be based on a later one, so they are read until they settle.
+    for _ in 0..MAX_STYLE_PASSES {
+        let before = writer.styles.clone();
+        writer.read(&styles)?;
+        if writer.styles == before {
+            break;
+        }
+    }
+    writer.read(&package.text(body)?)?;
     for name in package.names() {
         if name.ends_with(".xml") && MARGINS.iter().any(|start| name.starts_with(start)) {
             writer.read(&package.text(&name)?)?;
@@ -51,8 +64,10 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
     }
     let mut builder = writer.builder;
     builder.advance();
+    let links = relationships(package, body)?;
+    drawing::read_linked(package, &links, false, &mut builder)?;
     package.hide("word/comments.xml", &["p"], &mut builder)?;
-    package.hide_properties(PROPERTIES, &mut builder)?;
+    package.write_properties(PROPERTIES, &mut builder)?;
     Ok(builder.finish(&FORMAT))
 }
 
@@ -90,8 +105,7 @@ impl Writer {
                 (Event::Close("d"), _) => self.write(")")?,
                 (Event::Close("p"), _) => self.builder.end_block(),
                 (Event::Close("style"), _) => {
-                    let style = Style { shift: Shift::None, ..self.run };
-                    self.styles.extend(self.defining.take().map(|id| (id, style)));
+                    self.styles.extend(self.defining.take().map(|id| (id, self.run)));
                 }
                 (Event::Close(_), _) => {}
             }
@@ -111,12 +125,18 @@ impl Writer {
                 self.builder.advance();
                 self.paragraph = Style::SHOWN;
             }
-            "pStyle" => self.paragraph = named_style(),
+            "pStyle" => self.paragraph = Style { shift: Shift::None, ..named_style() },
             "r" => self.run = self.paragraph,
             "rStyle" | "basedOn" => {
-                let Style { hidden, struck, .. } = named_style();
-                self.run =
-                    Style { struck: self.run.struck || struck, ..self.run.hidden_if(hidden) };
+                let Style { hidden, struck, shift, .. } = named_style();
+                self.run = Style {
+                    struck: self.run.struck || struck,
+                    shift,
+                    ..self.run.hidden_if(hidden)
+                };
+            }
+            "altChunk" => {
+                self.builder.note_gap(|| Gap::Part("a document that is inserted in it".to_owned()))
             }
             "vanish" => self.run.hidden = is_on(),
             "strike" => self.run.struck = is_on(),

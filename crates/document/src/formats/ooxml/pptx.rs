@@ -34,8 +34,8 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
         writer.slide(parts.get(&**id).ok_or_else(|| Damage::Lacks(format!("slide {number}")))?)?;
     }
     let mut builder = writer.builder;
-    builder.go_to(builder.number() + 1, Some("its properties".to_owned()));
-    package.hide_properties(PROPERTIES, &mut builder)?;
+    builder.begin_properties();
+    package.write_properties(PROPERTIES, &mut builder)?;
     Ok(builder.finish(&FORMAT))
 }
 

@@ -57,7 +57,7 @@ fn read(package: &mut Package<'_>, format: &'static Format) -> Result<Document, 
     // Headers, footers and master slides.
     writer.read(&shared)?;
     let mut builder = writer.finish();
-    builder.go_to(builder.number() + 1, Some("its properties".to_owned()));
-    package.hide_properties("meta.xml", &mut builder)?;
+    builder.begin_properties();
+    package.write_properties("meta.xml", &mut builder)?;
     Ok(builder.finish(format))
 }

@@ -39,13 +39,13 @@ impl Sheet {
     pub(super) fn add_columns(&mut self, element: Element<'_>) {
         let end = columns_from(self.columns.last().map_or(0, |it| it.0), element).end;
         let style = element.get("default-cell-style-name").map(Into::into);
-        self.columns.push((end, is_folded(element), style));
+        self.columns.push((end, is_collapsed(element), style));
     }
 
     pub(super) fn open_row(&mut self, element: Element<'_>) {
         let count = element.number("number-rows-repeated").unwrap_or(1);
         self.rows = self.rows.end..self.rows.end.saturating_add(count);
-        (self.is_row_hidden, self.across) = (is_folded(element), 0..0);
+        (self.is_row_hidden, self.across) = (is_collapsed(element), 0..0);
     }
 
     /// Gives the name of the style that the cell has from its column, if it has none of its own.
@@ -113,6 +113,6 @@ fn columns_from(start: usize, element: Element<'_>) -> Range<usize> {
 }
 
 /// Whether a row or a column is hidden, by hand or by a filter.
-fn is_folded(element: Element<'_>) -> bool {
+fn is_collapsed(element: Element<'_>) -> bool {
     element.get("visibility").is_some_and(|it| it != "visible")
 }

@@ -8,7 +8,7 @@ use text::Labels;
 use self::interpreter::{Mode, interpret};
 use super::{Format, Reader, is_blank, opens_with};
 use crate::builder::Builder;
-use crate::charset::{as_first_saved, as_typed};
+use crate::charset::{as_typed, without_bom};
 use crate::marks::BLOCK;
 use crate::{Damage, Document, Gap, ReadError, Unit};
 
@@ -28,7 +28,7 @@ fn read(bytes: &[u8], _: &Labels) -> Result<Document, ReadError> {
     if is_blank(bytes) {
         return Ok(super::empty(&FORMAT));
     }
-    let content = unpack(&as_first_saved(bytes)).map_err(|damage| damage.of(FORMAT.name));
+    let content = unpack(&without_bom(bytes)).map_err(|damage| damage.of(FORMAT.name));
     Ok(Document::new(&FORMAT, as_typed(bytes)).with_content(content))
 }
 

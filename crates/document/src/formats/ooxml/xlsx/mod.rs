@@ -77,8 +77,8 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
         grid.outside_cells(&mut builder);
         read_overlays(package, part, is_hidden, &mut builder)?;
     }
-    builder.go_to(builder.number() + 1, Some("its properties".to_owned()));
-    package.hide_properties(PROPERTIES, &mut builder)?;
+    builder.begin_properties();
+    package.write_properties(PROPERTIES, &mut builder)?;
     Ok(builder.finish(&FORMAT))
 }
 

@@ -41,7 +41,7 @@ pub(super) fn read(
     let mut stored = Stored::default();
     xml::walk(xml, Scope::Outside, |event, scope| {
         match (event, *scope) {
-            (Event::Open("col", element), Scope::Outside) if is_folded(element, "width") => {
+            (Event::Open("col", element), Scope::Outside) if is_collapsed(element, "width") => {
                 let [first, last] =
                     ["min", "max"].map(|it| element.number(it).unwrap_or(1).clamp(1, COLUMNS));
                 hidden_columns.resize(hidden_columns.len().max(last), false);
@@ -50,7 +50,7 @@ pub(super) fn read(
             (Event::Open("row", element), Scope::Outside) => {
                 row = element.number("r").map_or(next_row, |it: u64| it.saturating_sub(1));
                 (next_row, column, is_row_hidden) =
-                    (row.saturating_add(1), 0, is_folded(element, "ht"));
+                    (row.saturating_add(1), 0, is_collapsed(element, "ht"));
             }
             (Event::Open("c", element), Scope::Outside) => {
                 (row, column) =
@@ -91,7 +91,7 @@ pub(super) fn read(
 }
 
 /// Whether a row or a column is hidden, or has no `size`.
-fn is_folded(element: Element<'_>, size: &str) -> bool {
+fn is_collapsed(element: Element<'_>, size: &str) -> bool {
     element.flag("hidden") == Some(true) || element.number(size) == Some(0.0)
 }
 

@@ -1,15 +1,12 @@
-//! `init` and `completions`.
+//! `onrecord init`
 
 use std::io::{self, Write};
 
-use clap::{Args, CommandFactory};
-use clap_complete::Shell;
+use clap::Args;
 use command::Network;
 use diagnostics::Outcome;
 use diagnostics::wording::escape_controls;
 use gate::init::{self, Host, Origin};
-
-use super::Onrecord;
 
 #[derive(Debug, Args)]
 pub(super) struct Init {
@@ -45,16 +42,4 @@ impl Init {
             .try_for_each(|line| writeln!(out, "{}", escape_controls(line)))
             .map(|()| Outcome::Holds)
     }
-}
-
-pub(super) fn completions(shell: Shell, out: &mut dyn Write) -> io::Result<Outcome> {
-    // Into memory first, since the generator panics if it cannot write.
-    let mut script = Vec::new();
-    clap_complete::generate(
-        shell,
-        &mut crate::products::complete(Onrecord::command()).disable_help_subcommand(true),
-        "onrecord",
-        &mut script,
-    );
-    out.write_all(&script).map(|()| Outcome::Holds)
 }

@@ -1,31 +1,30 @@
 //! Looks for orders in what an agent has already remembered. It changes nothing that it reads.
 
+mod sqlite;
+
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
 use diagnostics::Report;
 use document::{Document, ReadError};
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags};
 use scanner::{Scanner, Score, Severity};
 use serde::Serialize;
 use serde_json::Value;
 use text::{Charsets, Reader};
 
+use self::sqlite::{is_database, is_journal, tables};
 use crate::FORMAT_VERSION;
-use crate::gates::{APART, text_of};
+use crate::gates::{KEYS_SEPARATOR, text_of};
 use crate::sources::{self, SourceError};
 
-const SQLITE: &[u8; 16] = b"SQLite format 3\0";
 const MAX_ROW_BYTES: usize = 64 << 20;
 /// How much of a row is written out, in characters.
 const EXCERPT: usize = 300;
 
 /// Where a row is in its file.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Row {
+pub(crate) struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +38,7 @@ pub struct Row {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Flagged {
+pub(crate) struct Flagged {
     format_version: u32,
     pub file: String,
     #[serde(flatten)]
@@ -52,7 +51,7 @@ pub struct Flagged {
 }
 
 #[derive(Debug, Default)]
-pub struct Sweep {
+pub(crate) struct Sweep {
     pub rows: u64,
     pub flagged: Vec<Flagged>,
     /// What could not be read.
@@ -63,7 +62,12 @@ pub struct Sweep {
 type Visit<'v> = &'v mut dyn FnMut(Row, Document);
 
 /// Flags the rows from `least` up.
-pub fn sweep(named: &[PathBuf], scanner: &Scanner, canaries: &[String], least: Severity) -> Sweep {
+pub(crate) fn sweep(
+    named: &[PathBuf],
+    scanner: &Scanner,
+    canaries: &[String],
+    least: Severity,
+) -> Sweep {
     let mut sweep = Sweep::default();
     for (file, is_named) in sources::files(named, &mut sweep.unread) {
         let mut flagged_lines = HashSet::new();
@@ -96,7 +100,7 @@ pub fn sweep(named: &[PathBuf], scanner: &Scanner, canaries: &[String], least: S
                 severity: scan.severity(),
                 signs: scan.signs().into_iter().map(str::to_owned).collect(),
                 excerpt: diagnostics::wording::shortened(
-                    from.split(APART).next().unwrap_or_default().trim_end(),
+                    from.split(KEYS_SEPARATOR).next().unwrap_or_default().trim_end(),
                     EXCERPT,
                 )
                 .into_owned(),
@@ -119,21 +123,6 @@ pub fn sweep(named: &[PathBuf], scanner: &Scanner, canaries: &[String], least: S
         sweep.files.push(file);
     }
     sweep
-}
-
-fn is_database(file: &Path) -> std::io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(file)?.take(16).read_to_end(&mut start)?;
-    Ok(start == SQLITE)
-}
-
-/// A journal is read with its database. Read alone, it would also show rows that were deleted.
-fn is_journal(file: &Path) -> bool {
-    let database = |ending| file.to_str()?.strip_suffix(ending).map(Path::new);
-    ["-wal", "-shm", "-journal"]
-        .into_iter()
-        .filter_map(database)
-        .any(|database| database.is_file() && is_database(database).unwrap_or(false))
 }
 
 fn rows(file: &Path, visit: Visit<'_>) -> Result<(), SourceError> {
@@ -218,64 +207,4 @@ impl Notes {
 
 fn lines_before(content: &Document, offset: usize) -> u64 {
     content.text[..offset].matches('\n').count() as u64
-}
-
-/// SQLite writes beside a database even to read it, so a copy is read.
-fn tables(file: &Path, visit: Visit<'_>) -> Result<(), SourceError> {
-    let (scratch, real) = (tempfile::tempdir()?, file.canonicalize()?);
-    for ending in ["", "-wal", "-journal"] {
-        let mut part = real.clone().into_os_string();
-        part.push(ending);
-        if Path::new(&part).exists() {
-            let mut copy = File::create(scratch.path().join(format!("copy{ending}")))?;
-            File::open(part).and_then(|mut part| std::io::copy(&mut part, &mut copy))?;
-        }
-    }
-    let database = Connection::open_with_flags(
-        scratch.path().join("copy"),
-        OpenFlags::SQLITE_OPEN_READ_WRITE,
-    )?;
-    Ok(read_tables(&database, visit)?)
-}
-
-fn read_tables(database: &Connection, visit: Visit<'_>) -> rusqlite::Result<()> {
-    // A view or a virtual table would run the file's own SQL. The text of a search index is in a real table.
-    let sql = "SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
-               AND (type = 'table' OR (type = 'shadow' AND name LIKE '%\\_content' ESCAPE '\\')) ORDER BY name";
-    let tables: Vec<(String, bool)> = database
-        .prepare(sql)?
-        .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
-        .collect::<Result<_, _>>()?;
-    for (table, has_no_rowid) in tables {
-        let key = if has_no_rowid { "NULL" } else { "_rowid_" };
-        let mut query = database
-            .prepare(&format!("SELECT {key}, * FROM \"{}\"", table.replace('"', "\"\"")))?;
-        let (columns, mut rows, mut position) = (query.column_count(), query.query([])?, 0);
-        while let Some(row) = rows.next()? {
-            let mut text = String::new();
-            for column in 1..columns {
-                match row.get_ref(column)? {
-                    ValueRef::Text(bytes) => text.extend([&String::from_utf8_lossy(bytes), "\n"]),
-                    ValueRef::Blob(bytes) => text.extend([
-                        str::from_utf8(bytes)
-                            .ok()
-                            .filter(|it| !it.contains('\0'))
-                            .unwrap_or(&Document::from_binary(bytes).text),
-                        "\n",
-                    ]),
-                    _ => {}
-                }
-            }
-            position += 1;
-            visit(
-                Row {
-                    table: Some(table.clone()),
-                    row: Some(row.get(0).unwrap_or(position)),
-                    ..Row::default()
-                },
-                Document::plain(text),
-            );
-        }
-    }
-    Ok(())
 }

@@ -16,7 +16,7 @@ static_regex! {
 }
 
 #[derive(Debug)]
-pub struct Silence {
+pub struct IgnoreComment {
     /// The comment itself.
     pub at: Range<usize>,
     pub covers: Range<usize>,
@@ -25,17 +25,14 @@ pub struct Silence {
 }
 
 /// Alone on its line, a comment covers the next line, or the listing that begins there.
-pub(crate) fn read(text: &str, prose: &Prose) -> Vec<Silence> {
+pub(crate) fn read(text: &str, prose: &Prose) -> Vec<IgnoreComment> {
     if !text.contains(MARK) {
         return Vec::new();
     }
     let spans = prose.blocks.iter().flat_map(|it| it.code.iter().map(|code| it.in_file(code)));
     let code = Vec::from_iter(spans.chain(prose.listings.iter().map(|it| it.at.clone())));
-    let line = |at: usize| {
-        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-        start..text[at..].find('\n').map_or(text.len(), |length| at + length)
-    };
-    let silence = |found: regex::Captures<'_>| {
+    let line = |at: usize| text::line_around(text, at);
+    let ignore_comment = |found: regex::Captures<'_>| {
         let at = found.get_match().range();
         let reason = found.name("reason").map_or("", |it| it.as_str().trim()).to_owned();
         let own = line(at.start);
@@ -48,11 +45,11 @@ pub(crate) fn read(text: &str, prose: &Prose) -> Vec<Silence> {
                 Some(listing) => own.end..listing.at.end,
                 None => next,
             };
-        Silence { at, covers, reason }
+        IgnoreComment { at, covers, reason }
     };
     COMMENT
         .captures_iter(text)
-        .map(silence)
+        .map(ignore_comment)
         .filter(|it| !code.iter().any(|code| code.contains(&it.at.start)))
         .collect()
 }

@@ -7,7 +7,7 @@ use command::args::{as_operand, is_hyphenated_phrase};
 
 /// For a verb that takes operands and then a check, as in `onrecord support ID CHECK…`. Clap would
 /// take an id such as `count` for the check, and refuse the verb's options among the check's.
-pub(super) fn untangle(program: &Command, words: &mut [OsString]) {
+pub(super) fn for_clap(program: &Command, words: &mut [OsString]) {
     let Some(verb) = words.get(1).and_then(|name| program.find_subcommand(name)) else { return };
     let mut verb = verb.clone();
     if ["add", "revise", "support", "dispute", "falsify"]

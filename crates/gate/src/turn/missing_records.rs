@@ -1,4 +1,4 @@
-//! What an answer leans on, and the records lack.
+//! The records that an answer cites or needs, and that are missing.
 
 use diagnostics::wording::quoted;
 use scanner::secrets::redact;
@@ -37,7 +37,8 @@ pub(super) fn broken_citations(
 /// `None` if the current records bear the claim out.
 pub(super) fn unrecorded_tests(claim: &Claim, tested: &[Records]) -> Option<(String, String)> {
     let runs = Vec::from_iter(tested.iter().flat_map(|it| &it.current_tests).copied());
-    if !runs.is_empty() {
+    let untested = tested.iter().find(|it| it.current_tests.is_empty());
+    if untested.is_none() && !runs.is_empty() {
         let (TestCount { number: count, is_of_all }, sum) =
             (claim.count()?, runs.iter().copied().fold(0, u64::saturating_add));
         // A smaller count may be that of some of the tests.
@@ -46,7 +47,7 @@ pub(super) fn unrecorded_tests(claim: &Claim, tested: &[Records]) -> Option<(Str
             format!("The answer says that {count} tests pass, but in the current records {sum} do");
         return (!is_borne_out).then(|| (fault, "list".to_owned()));
     }
-    let records = tested.first()?;
+    let records = untested?;
     let command = match &records.lapsed_tests {
         Some(id) => format!("refresh {} --run", shell_words(&[id])),
         None => {

@@ -1,12 +1,11 @@
 //! The tools for a repository. Each answers in the words of its command, and with that command's JSON.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use checks::Check;
-use clap::{Args, Parser};
+use clap::Args;
 use command::output::{Format, Labels, Sink};
-use command::{Answer, Network};
 use diagnostics::format::{json, summary};
 use evidence::Workspace;
 use evidence::entail::EntailOptions;
@@ -17,30 +16,14 @@ use time::OffsetDateTime;
 
 use crate::arguments::Arguments;
 use crate::server::Reply;
-
-pub(crate) struct Tool {
-    pub(crate) name: &'static str,
-    pub(crate) description: &'static str,
-    pub(crate) arguments: fn() -> Arguments,
-    /// The text of the schema of [`Reply::json`].
-    pub(crate) output: fn(&Embedded) -> Option<&'static str>,
-    /// It neither writes nor runs a command.
-    pub(crate) is_read_only: bool,
-    pub(crate) run: fn(&Arguments, &Value, Services<'_>) -> io::Result<Reply>,
-}
-
-impl From<Answer> for Reply {
-    fn from(answer: Answer) -> Self {
-        Self { text: answer.text().into_bytes(), json: Some(answer.json) }
-    }
-}
+use crate::tool::{CommandLine, Services, Tool, parse};
 
 pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "verify",
         description: "Runs one check, and records nothing. The status is FOUND, NOT_FOUND (within the scope given) or ERROR. \
                       ERROR does not mean absent.",
-        arguments: || Arguments::of::<Line<Verify>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Verify>>(&[]),
         output: |schemas| Some(schemas.observation),
         is_read_only: false,
         run: verify,
@@ -49,7 +32,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
         name: "add",
         description: "Runs a check and, if it bears the claim out, writes the claim's record in .evidence/. \
                       Cite the record as [^id]. After a miss nothing is written.",
-        arguments: || Arguments::of::<Line<NewClaim>>(&["standalone"]),
+        arguments: || Arguments::of::<CommandLine<NewClaim>>(&["standalone"]),
         output: |schemas| Some(schemas.receipt),
         is_read_only: false,
         run: add,
@@ -57,7 +40,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "check",
         description: "Checks the records, and observes their evidence again. Each finding names its rule, which `explain` takes.",
-        arguments: || Arguments::of::<Line<CheckRecords>>(&[]),
+        arguments: || Arguments::of::<CommandLine<CheckRecords>>(&[]),
         output: |schemas| Some(schemas.report),
         is_read_only: false,
         run: check,
@@ -66,7 +49,7 @@ pub(crate) static TOOLS: [Tool; 5] = [
         name: "audit",
         description: "Checks what documents, or a text of yours, say about the repository: paths, lines, links, names, scripts, \
                       commits, versions and quotations. It needs no records, runs nothing and writes nothing.",
-        arguments: || Arguments::of::<Line<Audit>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Audit>>(&[]),
         output: |schemas| Some(schemas.report),
         is_read_only: true,
         run: audit,
@@ -74,56 +57,12 @@ pub(crate) static TOOLS: [Tool; 5] = [
     Tool {
         name: "explain",
         description: "Gives a rule's reason, its remedy and the skill's page about it, or lists every rule.",
-        arguments: || Arguments::of::<Line<Explain>>(&[]),
+        arguments: || Arguments::of::<CommandLine<Explain>>(&[]),
         output: |_| None,
         is_read_only: true,
         run: explain,
     },
 ];
-
-/// What the binary carries: the text of each schema, and the rules.
-#[derive(Debug)]
-pub struct Embedded {
-    pub record: &'static str,
-    pub observation: &'static str,
-    pub receipt: &'static str,
-    pub report: &'static str,
-    pub ledger_reply: &'static str,
-    pub dossier_reply: &'static str,
-    /// Explains one rule, or lists them all.
-    pub explain: fn(Option<&str>, &mut dyn io::Write) -> io::Result<()>,
-}
-
-impl Embedded {
-    pub(crate) fn workspace(&self, network: Network, folder: &Path) -> io::Result<Workspace> {
-        Ok(Workspace::around(folder, network.reach(), gate::contract(self.record))?)
-    }
-}
-
-/// What the server was started with.
-#[derive(Clone, Copy)]
-pub(crate) struct Services<'s> {
-    pub(crate) embedded: &'s Embedded,
-    pub(crate) network: Network,
-    pub(crate) ledger: Option<&'s ledger::Client>,
-    pub(crate) dossiers: &'s dossier::Paths,
-}
-
-impl Services<'_> {
-    pub(crate) fn workspace(&self) -> io::Result<Workspace> {
-        self.embedded.workspace(self.network, Path::new("."))
-    }
-}
-
-#[derive(Parser)]
-pub(crate) struct Line<A: Args> {
-    #[command(flatten)]
-    arguments: A,
-}
-
-pub(crate) fn parse<A: Args>(arguments: &Arguments, given: &Value) -> io::Result<A> {
-    arguments.parse::<Line<A>>(given).map(|line| line.arguments).map_err(io::Error::other)
-}
 
 #[derive(Args)]
 struct Verify {

@@ -8,7 +8,7 @@ use aho_corasick::AhoCorasick;
 use super::Call;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sought {
+pub(crate) enum Pattern {
     /// The start of a commit's hash.
     Hash(String),
     /// An address without its scheme, or a file's name.
@@ -31,15 +31,15 @@ pub(crate) enum Origin {
 }
 
 #[derive(Default)]
-pub(crate) struct Sightings {
-    sought: Vec<Sought>,
+pub(crate) struct Matches {
+    sought: Vec<Pattern>,
     /// Finds a part of each.
     keywords: Option<AhoCorasick>,
     /// The first call with each, and how many acts there were by its end.
-    seen: HashMap<(Sought, Origin), (Call, usize)>,
+    seen: HashMap<(Pattern, Origin), (Call, usize)>,
 }
 
-impl Sought {
+impl Pattern {
     fn keyword(&self) -> &str {
         match self {
             Self::Hash(text) | Self::Name(text) => text,
@@ -50,24 +50,24 @@ impl Sought {
     }
 }
 
-impl Sightings {
-    pub(crate) fn of(sought: impl IntoIterator<Item = Sought>) -> Self {
-        let sought = Vec::from_iter(std::collections::HashSet::<Sought>::from_iter(sought));
+impl Matches {
+    pub(crate) fn of(sought: impl IntoIterator<Item = Pattern>) -> Self {
+        let sought = Vec::from_iter(std::collections::HashSet::<Pattern>::from_iter(sought));
         let build = || {
             AhoCorasick::builder()
                 .ascii_case_insensitive(true)
-                .build(sought.iter().map(Sought::keyword))
+                .build(sought.iter().map(Pattern::keyword))
                 .ok()
         };
         Self { keywords: (!sought.is_empty()).then(build).flatten(), sought, seen: HashMap::new() }
     }
 
-    pub(super) fn forgotten(self) -> Self {
+    pub(super) fn cleared(self) -> Self {
         Self { seen: HashMap::new(), ..self }
     }
 
     /// The first sighting from any of these origins.
-    pub(crate) fn first(&self, sought: &Sought, origins: &[Origin]) -> Option<&(Call, usize)> {
+    pub(crate) fn first(&self, sought: &Pattern, origins: &[Origin]) -> Option<&(Call, usize)> {
         origins
             .iter()
             .filter_map(|origin| self.seen.get(&(sought.clone(), *origin)))
@@ -96,9 +96,9 @@ impl Sightings {
                 !text[found.end()..].starts_with(is_word),
             );
             let is_whole = match sought {
-                Sought::Hash(_) => starts,
-                Sought::Name(_) => starts && ends,
-                Sought::Quotation(_) => true,
+                Pattern::Hash(_) => starts,
+                Pattern::Name(_) => starts && ends,
+                Pattern::Quotation(_) => true,
             };
             if !is_whole
                 || !tried.insert(found.pattern())
@@ -107,8 +107,8 @@ impl Sightings {
                 continue;
             }
             let is_returned = match sought {
-                Sought::Hash(own) | Sought::Name(own) => !echoed.contains(own),
-                Sought::Quotation(own) => {
+                Pattern::Hash(own) | Pattern::Name(own) => !echoed.contains(own),
+                Pattern::Quotation(own) => {
                     !checks::has_quotation(echoed, own)
                         && (checks::has_quotation(text, own)
                             || checks::has_quotation(
