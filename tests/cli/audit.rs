@@ -326,7 +326,7 @@ fn what_only_looks_like_the_thing_named_does_not_hold() {
         "NOTES.md",
         &[
             ("The entry is `shop/cart.js`.", 0, "dead-path"),
-            ("The rates are in `shop/*.py` and `sh*.py`.", 1, ""),
+            ("The tests are in `shop/*.py`, `shop/**/*.py` and `ci*.yml`.", 2, ""),
             ("# Notes\n\n[#setup](#setup)", 0, "dead-link"),
             ("# Notes\n\n<img alt=\"logo\"> [See](#logo)", 0, "dead-link"),
             ("![Logo](docs/logo@2x.png)", 0, "dead-link"),

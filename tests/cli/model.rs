@@ -208,3 +208,29 @@ fn base_objects_to_what_no_rule_sees() {
     add("Refunds are paid in cash").finds(0, "model-contradicted");
     folder.onrecord("check --strict").finds(1, "model-contradicted").says("DeBERTa-v3-base");
 }
+
+#[test]
+fn a_claim_that_is_too_long_for_the_model_is_an_error_of_its_own() {
+    let (folder, long) = (painted("red"), format!("It is {}red", "red and it is ".repeat(20)));
+    let line = |id: &str, claim: &str| {
+        format!(
+            "{}\n",
+            serde_json::json!({"id": id, "claim": claim, "check": ["quote", "door.md", "The door was painted"]})
+        )
+    };
+    folder
+        .feed(
+            "add --batch - --entail --model toy",
+            line("long", &long) + &line("short", "It is red"),
+        )
+        .exits(2);
+    assert_eq!(
+        folder.files(".evidence").iter().filter(|it| it.ends_with(".json")).collect::<Vec<_>>(),
+        ["short.json"]
+    );
+    folder
+        .write("a.md", format!("The door was painted and {long}, as [the page](door.md) says."))
+        .onrecord("audit a.md --entail --model toy")
+        .exits(2)
+        .says("could not judge it");
+}

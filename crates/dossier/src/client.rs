@@ -201,7 +201,8 @@ fn asked_rest(reply: &Reply) -> Option<Duration> {
             .checked_add(Duration::from_secs(number("x-ratelimit-reset")?))
             .map(until)
     };
-    let named = number("retry-after")
+    let named = reply
+        .retry_after()
         .map(Duration::from_secs)
         .or_else(dated)
         .or_else(|| reset().filter(|_| is_spent));

@@ -138,7 +138,7 @@ impl Fetcher {
     ) -> Result<PostReply, Error> {
         let reply =
             self.send(web_url(Url::parse(url), "it does not parse")?, headers, json, timeout)?;
-        let retry_after = reply.header("retry-after").and_then(|value| value.parse().ok());
+        let retry_after = reply.retry_after();
         let (status, mut body) = (reply.status, Vec::new());
         reply.into_reader().take(MAX_POST_REPLY_BYTES).read_to_end(&mut body)?;
         Ok(PostReply { status, retry_after, body })
@@ -190,6 +190,11 @@ impl Reply {
         let charset = parts
             .find_map(|part| Some(part.strip_prefix("charset=")?.trim_matches('"').to_owned()));
         Labels { name: self.url.path().to_owned(), media_type, charset }
+    }
+
+    /// `Retry-After`, if it is given in seconds.
+    pub fn retry_after(&self) -> Option<u64> {
+        self.header("retry-after")?.trim().parse().ok()
     }
 
     pub fn header(&self, name: &str) -> Option<String> {

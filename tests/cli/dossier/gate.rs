@@ -180,3 +180,30 @@ fn what_is_not_permitted_is_refused_before_anything_is_asked() {
         .says("professional capacity");
     assert!(!desk.stores("Otto"));
 }
+
+#[test]
+fn what_a_proposal_adds_to_a_row_is_not_stored() {
+    let (desk, row) = (Desk::new(), "Head office | 9 Mill Road | Leeds LS1 4AB | 0113 496 0000");
+    desk.site.page("/about", format!("<p>{row}"));
+    let proposal = json!([{"predicate": "hq", "value": "Leeds", "quote": row, "source": format!("{}/about", desk.site.url)}]);
+    desk.write("claims.json", proposal.to_string());
+    assert!(
+        desk.build("--claims claims.json").to_string().contains("Leeds")
+            && !desk.stores("496 0000")
+    );
+}
+
+#[test]
+fn a_rough_count_stays_rough_and_a_year_has_four_digits() {
+    let desk = Desk::new();
+    let data = json!({"@type": "Organization", "name": "Tarn Optics", "foundingDate": "3/15/2011"});
+    let page = format!(
+        r#"<script type="application/ld+json">{data}</script><p>Employees: ~200<p>Tarn Optics employs 210 people."#
+    );
+    desk.site.page("/about", page);
+    let brief = desk.build("");
+    assert!(
+        lines(&brief, "contested").is_empty() && brief.to_string().contains("~200"),
+        "{brief:#}"
+    );
+}

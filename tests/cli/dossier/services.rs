@@ -206,3 +206,16 @@ fn insolvency_is_a_risk_and_outlasts_a_refresh_without_the_key() {
         desk.ask(&format!("show {NAME}")).says("insolvency");
     }
 }
+
+#[test]
+fn a_match_by_name_is_still_said_to_be_one_after_a_refresh() {
+    let (desk, house) = with_services();
+    house.json("/search/companies", json!({"total_results": 1, "items": [{"title": "TARN OPTICS LIMITED", "company_number": "00000001"}]}));
+    house.json(
+        "/company/00000001",
+        json!({"company_name": "TARN OPTICS LIMITED", "company_number": "00000001"}),
+    );
+    assert_notes(&build(&desk, "companies-house"), "by the name alone");
+    desk.ask_with_keys(&format!("refresh {NAME} --allow-private")).exits(0);
+    assert_notes(&desk.reply(0, &format!("show {NAME}"))["brief"], "by the name alone");
+}

@@ -91,3 +91,17 @@ fn it_is_found_in_a_pdf_that_is_gzipped() {
         .exits(0)
         .says("FT A/27");
 }
+
+#[test]
+fn a_credit_note_needs_no_code_to_be_one() {
+    let coded = regex::Regex::new(r"<(\w+:)?InvoiceTypeCode.*InvoiceTypeCode>").unwrap();
+    let xml = coded
+        .replace(UBL, "")
+        .replace("Invoice-2", "CreditNote-2")
+        .replace("<Invoice", "<CreditNote")
+        .replace("</Invoice", "</CreditNote");
+    assert_eq!(
+        example().write("a.xml", xml).onrecord("extraction draft a.xml").json()["documentType"],
+        "credit_note"
+    );
+}

@@ -174,3 +174,11 @@ fn a_pack_that_is_shown_again_marks_and_withholds_as_it_did() {
     shown.exits(0).says("passages, which nobody has reviewed").says("(withheld)");
     assert!(!shown.out.contains("Disregard"), "{shown:?}");
 }
+
+#[test]
+fn a_query_of_common_words_says_that_nothing_was_searched() {
+    Firm::new()
+        .ask("agent", "pack --matter lease --query 'the will'")
+        .exits(1)
+        .says("only common words");
+}

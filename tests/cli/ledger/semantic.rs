@@ -65,3 +65,17 @@ fn other_words_find_an_item_within_the_walls_until_it_is_deleted() {
     firm.ok("admin", &format!("delete {source}"));
     assert_eq!(firm.count("vectors"), 1);
 }
+
+#[test]
+#[ignore = "needs `onrecord model fetch embed`"]
+fn a_better_answer_that_was_revoked_hides_no_other() {
+    let (firm, query) = (with_model(), "Is the heating broken?");
+    let source = firm.ingest("a.txt", format!("{query}\n{}.", CLAIMS[1]), "");
+    let [better, _] =
+        [query, CLAIMS[1]].map(|it| firm.assert(&source, &format!("'{it}' --quote '{it}'")));
+    firm.ok("reviewer", &format!("review {better} revoke"));
+    assert_eq!(
+        each(&firm.pack("agent", &format!("'{query}' --semantic"))["items"], "claim"),
+        [CLAIMS[1]]
+    );
+}

@@ -51,6 +51,11 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
                 .or(text.starts_with('/').then_some("it may be a route, or another machine's"))
                 .or_else(|| context.doubt())
                 .or(is_made);
+            let is_loose = || path.contains('*') && first_match(&path, true, repository).is_some();
+            let doubt = doubt.or_else(|| {
+                is_loose()
+                    .then_some("it matches only if * may stand for folders too, as it does for git")
+            });
             let missing = Missing { text: text.clone(), path, bases, denial, doubt, is_placed };
             missing.add(at, repository, found);
         }
@@ -201,7 +206,7 @@ pub(super) fn without_home<'t>(absolute: &'t str, repository: &Repository) -> Op
 /// From one of `bases`, or as the end of a path.
 pub(super) fn resolve(path: &str, bases: &[String], repository: &Repository) -> Option<String> {
     if path.contains('*') {
-        return first_match(path, repository);
+        return first_match(path, false, repository);
     }
     let joined = Vec::from_iter(bases.iter().filter_map(|base| path::join(base, path)));
     // An import leaves the extension off, or has `.js` for `.ts`.
@@ -221,11 +226,11 @@ pub(super) fn resolve(path: &str, bases: &[String], repository: &Repository) -> 
         .map(str::to_owned)
 }
 
-fn first_match(glob: &str, repository: &Repository) -> Option<String> {
+fn first_match(glob: &str, crosses_folders: bool, repository: &Repository) -> Option<String> {
     let literal = glob.split(['*', '[', '/']).max_by_key(|part| part.len())?;
     let anywhere = format!("**/{}", glob.trim_start_matches("../"));
     let matcher = globset::GlobBuilder::new(&anywhere)
-        .literal_separator(true)
+        .literal_separator(!crosses_folders)
         .build()
         .ok()?
         .compile_matcher();

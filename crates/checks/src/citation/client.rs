@@ -54,7 +54,7 @@ impl Client {
                 200 => return reply.bytes().map(Some).map_err(failed),
                 404 => return Ok(None),
                 status @ (429 | 502..=504) => {
-                    let asked = reply.header("retry-after").and_then(|it| it.trim().parse().ok());
+                    let asked = reply.retry_after();
                     let wait =
                         asked.map_or(BACK_OFF * attempt, Duration::from_secs).max(service.interval);
                     if attempt == ATTEMPTS || wait >= left() {

@@ -344,4 +344,12 @@ mod tests {
             assert!(!has(text, "2019-08-12", Some(Order::DayFirst), false), "{text}");
         }
     }
+
+    #[test]
+    fn a_dotted_date_has_its_month_first_only_if_it_must() {
+        assert!(
+            has("08.26.2019", "2019-08-26", None, true)
+                && !has("08.12.2019", "2019-08-12", None, true)
+        );
+    }
 }

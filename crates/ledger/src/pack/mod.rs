@@ -80,6 +80,9 @@ pub struct Pack {
     pub truncated: bool,
     /// The words of the query that nothing in the pack was found by.
     pub unmatched: Vec<String>,
+    /// The query has only words that are too common to be indexed.
+    #[serde(skip)]
+    pub(crate) has_no_terms: bool,
     pub items: Vec<Assertion>,
     pub passages: Vec<Citation>,
     pub sources: Vec<Source>,

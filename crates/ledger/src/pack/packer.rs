@@ -198,6 +198,7 @@ impl<'p> Packer<'p> {
             used,
             truncated,
             unmatched: query.without(matched),
+            has_no_terms: query.is_empty(),
             items,
             passages,
             sources: sources.values().map(describe).collect::<Result<_>>()?,

@@ -47,6 +47,11 @@ impl Query {
             .ok_or_else(too_many)
     }
 
+    /// Whether it has nothing to search by.
+    pub(super) fn is_empty(&self) -> bool {
+        self.terms.is_empty() && self.vector.is_none()
+    }
+
     /// The best first. An item that is not `is_current` stays indexed, but sets no standard for the others.
     pub(super) fn rank(
         &self,

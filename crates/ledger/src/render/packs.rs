@@ -12,6 +12,8 @@ impl Render for Pack {
         let Some(id) = &self.id else {
             let why = if self.truncated {
                 "what bears on the query does not fit the budget"
+            } else if self.has_no_terms {
+                "the query has only common words, which are not searched; add another word"
             } else {
                 "nothing that you may see in this matter bears on the query"
             };
