@@ -330,6 +330,7 @@ fn what_only_looks_like_the_thing_named_does_not_hold() {
             ("# Notes\n\n[#setup](#setup)", 0, "dead-link"),
             ("# Notes\n\n<img alt=\"logo\"> [See](#logo)", 0, "dead-link"),
             ("![Logo](docs/logo@2x.png)", 0, "dead-link"),
+            ("![Logo](~@/assets/logo.png)", 0, ""),
             ("```sh\njq . <<< \"$x\"\nmake nosuch\n```", 0, "dead-script"),
             ("~~See `shop/parser.py`.~~ See `shop/cart.py`.", 1, ""),
             ("## ~~Old~~ way\n\n[See](#old-way)", 1, ""),

@@ -309,11 +309,10 @@ fn settings_and_state_of_format_1_are_read() {
 
 #[test]
 fn a_secret_goes_whole_and_takes_no_other_words_with_it() {
-    let fields =
-        json!({"password": "Tr0ub4dor;3", "note": format!("Deploy uses ghp_{}", "a1B2".repeat(9))});
+    let fields = json!({"password": "Tr0ub4dor;3", "passwd": " Tr0ub4dor3", "log": format!("ghp_{} was revoked", "a1B2".repeat(9)), "note": format!("Deploy uses ghp_{}", "a1B2".repeat(9))});
     let run = Folder::new()
         .feed("guard memory - --format json", json!({"kind": "fact", "fields": fields}));
-    run.says("Deploy uses [redacted-secret]");
+    run.says("Deploy uses [redacted-secret]").says("was revoked");
     assert!(!run.out.contains("Tr0ub4dor") && !run.out.contains(";3"), "{run:?}");
 }
 

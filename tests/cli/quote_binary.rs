@@ -83,6 +83,11 @@ fn a_pdfs_glyphs_are_put_together_as_a_reader_would() {
         (text(r"[(caf\264) 440 (e noir)] TJ"), "café noir"),
         (text("(bold type) Tj 0.3 0 Td (bold type) Tj"), "bold type"),
         (text("0 1 -1 0 100 20 Tm (turned on its side) Tj"), "turned on its side"),
+        (
+            "0 0 200 200 re f 1 G 30 w 0 154 m 200 154 l S ".to_owned()
+                + &text("(on a white band) Tj"),
+            "on a white band",
+        ),
         ("0 0 200 200 re f ".to_owned() + &text("1 g (white on black) Tj"), "white on black"),
         (
             text("(It is) Tj 40 0 Td (safe) Tj 0 -12 Td (below) Tj -19 12 Td (not) Tj"),
@@ -229,4 +234,23 @@ fn a_word_documents_styles_and_inserted_parts_count() {
     folder
         .write("a.docx", document(r#"<w:altChunk r:id="h"/>"#))
         .verify("ERROR", &["quote", "a.docx", "inserted words"]);
+}
+
+#[test]
+fn a_word_documents_chart_is_read_unless_it_was_deleted() {
+    let links = r#"<Relationships><Relationship Id="r1" Type="http://a/chart" Target="chart.xml"/></Relationships>"#;
+    let chart = "<c:chartSpace><c:title><a:p><a:r><a:t>Sales doubled</a:t></a:r></a:p></c:title></c:chartSpace>";
+    for (change, status) in [("ins", "FOUND"), ("del", "NOT_FOUND")] {
+        let body = format!(
+            r#"<w:document><w:p><w:r><w:t>Report</w:t></w:r><w:{change}><w:r><c:chart r:id="r1"/></w:r></w:{change}></w:p></w:document>"#
+        );
+        let parts = [
+            ("word/document.xml", &*body),
+            ("word/_rels/document.xml.rels", links),
+            ("word/chart.xml", chart),
+        ];
+        Folder::new()
+            .write("a.docx", zip(&parts))
+            .verify(status, &["quote", "a.docx", "Sales doubled"]);
+    }
 }

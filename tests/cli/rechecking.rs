@@ -363,6 +363,7 @@ fn a_number_does_not_bear_out_one_with_another_unit_or_a_part_of_itself() {
         ("5 \u{b5}s", "5 ms", true),
         ("2,5 mg", "5 mg", true),
         ("2,5 mg", "2.5 mg", false),
+        ("2,5 mg", "2,5", false),
     ] {
         let folder = Folder::new();
         folder

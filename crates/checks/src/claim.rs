@@ -22,10 +22,19 @@ impl<'a> Claim<'a> {
         phrases.iter().copied().find(|phrase| self.words.contains(&format!(" {phrase} ")))
     }
 
-    /// Whether one of `words` comes anywhere before `phrase`.
-    pub(crate) fn has_before(&self, words: &[&str], phrase: &str) -> bool {
+    /// Whether `phrase` is in a condition about something other than `name`, as in "`name` fails if the
+    /// file does not exist".
+    pub(crate) fn is_in_condition(&self, phrase: &str, name: &str) -> bool {
         let before = self.words.split(&format!(" {phrase} ")).next().unwrap_or_default();
-        before.split(' ').any(|word| words.contains(&word))
+        let mut since_name = before.rsplit(' ').take_while(|word| !word.eq_ignore_ascii_case(name));
+        since_name.any(|word| text::is_among("if unless when whenever whether", word))
+    }
+
+    /// Whether a negation comes before `word`, or after it in the same clause.
+    pub(crate) fn denies(&self, word: &str) -> bool {
+        let (before, after) = self.words.split_once(&format!(" {word} ")).unwrap_or_default();
+        let rest = after.split(' ').take_while(|it| !text::is_among("and because but so", it));
+        before.split(' ').chain(rest).any(|it| text::is_among("never no not", it))
     }
 
     /// As in "Only `checkout` calls it".
@@ -45,5 +54,21 @@ impl<'a> Claim<'a> {
             .find(|span| span.parse().is_ok_and(is_sibling))
             .filter(|_| !self.text.contains(own.word()))?;
         Some(format!("the claim is about {other}, and the check about {checked}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_denial_belongs_to_its_own_clause() {
+        let is_in_condition = |text| Claim::new(text, "").is_in_condition("does not exist", "add");
+        assert!(
+            is_in_condition("`add` fails if the cart does not exist")
+                && !is_in_condition("When I looked, `add` does not exist")
+        );
+        assert!(Claim::new("A retraction was never issued", "").denies("retraction"));
+        assert!(!Claim::new("It was retracted and is no longer cited", "").denies("retracted"));
     }
 }

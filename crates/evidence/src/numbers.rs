@@ -61,6 +61,18 @@ pub fn unsupported(
             it.voucher.side == Side::Support && it.is_named_nearby(&stated, || has_rival(it))
         })
     });
+    // `2,5` is read as a decimal only before a known unit, which the sentence may lack.
+    missing.retain(|number| {
+        let is_part = |c: char| c.is_ascii_digit() || c == ',';
+        let start = sentence[..number.start].trim_end_matches(is_part).len();
+        let whole =
+            sentence[start..].split(|c| !is_part(c)).next().unwrap_or_default().trim_matches(',');
+        let has_whole = |it: &&Voucher<'_>| {
+            quantity::tokens(&it.span, it.syntax).any(|token| it.span[token] == *whole)
+        };
+        whole.len() <= number.len()
+            || !vouchers.iter().filter(has_whole).any(|it| it.side == Side::Support)
+    });
     // With a figure of the evidence left over, as in a file that holds only `20`, "Node 22" is its rival.
     if !borne_out.is_empty() || known.iter().all(|it| !it.has_bare_number()) {
         let is_in_evidence = |name: &str| {

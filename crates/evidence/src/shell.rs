@@ -67,17 +67,16 @@ pub(crate) fn hiding_operator(words: &[String]) -> Option<&'static str> {
     let last = bare.trim_end_matches([' ', ';', '\n']).rsplit_once([';', '\n']);
     if last.is_some_and(|(_, last)| ["true", ":", "exit 0"].contains(&last.trim()))
         && !mentions("set -e")
-        && !arguments.iter().any(|word| is_errexit_flag(word))
     {
         return Some(";");
     }
     bare.match_indices('|').find_map(|(at, _)| {
         let (before, after) = (&bare[..at], &bare[at + 1..]);
         if let Some(fallback) = after.strip_prefix('|') {
-            // A later command cannot bring the failure back.
-            let is_group = fallback.trim_start().starts_with(['{', '(']);
+            // Unless it opens a group or saves the code, what follows it is another matter.
+            let own = fallback.trim_start().split([';', '\n']).next().unwrap_or_default();
             let fallback =
-                fallback.split([';', '\n']).next().filter(|_| !is_group).unwrap_or(fallback);
+                if own.starts_with(['{', '(']) || own.contains('=') { fallback } else { own };
             let fails = ["exit", "false", "return"].iter().any(|word| fallback.contains(word));
             return (!fails || fallback.contains("exit 0")).then_some("||");
         }
@@ -85,11 +84,6 @@ pub(crate) fn hiding_operator(words: &[String]) -> Option<&'static str> {
         let program = command.split_whitespace().next()?;
         (!has_pipefail && !FEEDERS.contains(&program)).then_some("|")
     })
-}
-
-/// As in `bash -ec`.
-fn is_errexit_flag(word: &str) -> bool {
-    word.strip_prefix('-').is_some_and(|it| it.contains('e') && it.chars().all(char::is_alphabetic))
 }
 
 /// Without what is quoted or escaped, in which `|` is a character.
@@ -138,9 +132,10 @@ mod tests {
             ("sh -c", "pytest 2>&1 | tail -5", Some("|")),
             ("docker run app /bin/bash -lc", "cd app && npm test | tee log", Some("|")),
             ("sh -c", "pytest || true", Some("||")),
+            ("sh -c", "pytest || rc=$?; echo done; exit ${rc:-0}", None),
+            ("sh -c", "pytest ||\n exit 1", None),
             ("sh -c", "pytest || true; test -f out || exit 1", Some("||")),
             ("sh -c", "pytest || { cat log; exit 1; }", None),
-            ("bash -ec", "pytest; true", None),
             ("sh -c", "pytest; exit 0", Some(";")),
             ("sh -c", "cd app; pytest", None),
             ("bash -c", "set +o pipefail; pytest | cat", Some("|")),

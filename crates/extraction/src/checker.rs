@@ -52,7 +52,7 @@ pub(crate) struct Checker {
 pub(crate) struct Checked {
     pub report: Report,
     /// What evidence records would say of it.
-    pub record_extracted: Vec<ExtractedValue>,
+    pub extracted_values: Vec<ExtractedValue>,
 }
 
 impl Checker {
@@ -63,7 +63,7 @@ impl Checker {
     }
 
     pub(crate) fn check(&self, source: &Source<'_>, evidence: &Sources) -> Checked {
-        let (mut findings, record_extracted) =
+        let (mut findings, extracted_values) =
             self.judge(source, evidence).unwrap_or_else(|findings| (findings, Vec::new()));
         let mut standing = Standing::Holds;
         for finding in
@@ -81,7 +81,7 @@ impl Checker {
         };
         let mut report = Report::default();
         report.add_named(Subject { id: None, file: source.file.to_owned(), standing }, findings);
-        Checked { report, record_extracted }
+        Checked { report, extracted_values }
     }
 
     fn judge(
@@ -111,10 +111,10 @@ impl Checker {
         }
         let input = RuleInput::new(&extraction, &json, evidence);
         let problems = input.problems();
-        let record_extracted =
+        let extracted_values =
             if findings.is_empty() { extracted::of(&input, &problems, source) } else { Vec::new() };
         findings.extend(outline.place(problems));
-        Ok((findings, record_extracted))
+        Ok((findings, extracted_values))
     }
 
     /// Under another version, the other differences would only be noise.

@@ -140,25 +140,25 @@ impl Check {
             options.checker(embedded)?,
             evidence(self.source.as_deref(), self.qr.as_deref(), options.ocr.language().as_ref())?,
         );
-        let record_extracted = Mutex::new(Vec::new());
+        let extracted_values = Mutex::new(Vec::new());
         let check = |source: &Source<'_>, report: &mut Report| {
             let checked = checker.check(source, &evidence);
             *report = std::mem::take(report).merge(checked.report);
             if options.record {
-                record_extracted
+                extracted_values
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .extend(checked.record_extracted);
+                    .extend(checked.extracted_values);
             }
         };
         let (report, _) = record::files::check_paths(&check, &self.files);
-        let record_extracted =
-            record_extracted.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let extracted_values =
+            extracted_values.into_inner().unwrap_or_else(PoisonError::into_inner);
         options.finish(
             embedded,
             out,
             &report,
-            &record_extracted,
+            &extracted_values,
             if has_source { summary::grounded } else { summary::ungrounded },
         )
     }
@@ -186,16 +186,16 @@ impl Draft {
 impl Run {
     fn run(self, embedded: Embedded, out: &mut dyn Write) -> io::Result<Outcome> {
         self.options.prepare(embedded, &[], &self.work.documents)?;
-        let (mut report, mut record_extracted) = (Report::default(), Vec::new());
+        let (mut report, mut extracted_values) = (Report::default(), Vec::new());
         for checked in self.work.run(
             &self.options.checker(embedded)?,
             self.options.ocr.language().as_ref(),
             &Bar::of("checks"),
         )? {
             report = report.merge(checked.report);
-            record_extracted.extend(checked.record_extracted);
+            extracted_values.extend(checked.extracted_values);
         }
-        self.options.finish(embedded, out, &report, &record_extracted, summary::grounded)
+        self.options.finish(embedded, out, &report, &extracted_values, summary::grounded)
     }
 }
 
@@ -227,12 +227,12 @@ impl Options {
         embedded: Embedded,
         out: &mut dyn Write,
         report: &Report,
-        record_extracted: &[ExtractedValue],
+        extracted_values: &[ExtractedValue],
         counts: fn(&Report) -> Vec<String>,
     ) -> io::Result<Outcome> {
         let written = match self.record {
             true => evidence::write::record_extracted(
-                record_extracted,
+                extracted_values,
                 &embedded.workspace()?,
                 &Bar::of("checks"),
             ),

@@ -49,7 +49,7 @@ pub(crate) fn of(
     });
     let refused: HashSet<_> = failures.map(|(_, problem)| &*problem.pointer).collect();
 
-    let mut record_extracted = Vec::new();
+    let mut extracted_values = Vec::new();
     for (field, ground) in &input.grounds {
         let (Ground::Printed(span), Some(printed)) = (ground, document.and_then(|it| it.printed()))
         else {
@@ -62,7 +62,7 @@ pub(crate) fn of(
                 Part::Line(..) => format!("a line's {}", field.name),
                 _ => path.clone(),
             };
-            record_extracted.push(ExtractedValue {
+            extracted_values.push(ExtractedValue {
                 corroboration: comparison(&path)
                     .filter(|it| !it.agrees)
                     .map(of_qr)
@@ -79,7 +79,7 @@ pub(crate) fn of(
     }
     for it in &input.comparisons {
         let is_refused = refused.contains(&*pointer(it.path));
-        if (it.agrees && is_refused) || record_extracted.iter().any(|other| other.field == it.path)
+        if (it.agrees && is_refused) || extracted_values.iter().any(|other| other.field == it.path)
         {
             continue;
         }
@@ -94,7 +94,7 @@ pub(crate) fn of(
         } else {
             &it.extracted
         };
-        record_extracted.push(ExtractedValue {
+        extracted_values.push(ExtractedValue {
             corroboration: (!it.agrees && !is_refused)
                 .then_some(of_reader)
                 .into_iter()
@@ -111,5 +111,5 @@ pub(crate) fn of(
             )
         });
     }
-    record_extracted
+    extracted_values
 }

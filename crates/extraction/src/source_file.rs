@@ -200,13 +200,10 @@ impl TextLayer {
             Ok(text) => {
                 let page =
                     content.unread_pages.first().map(|page| format!("page {page} is not all text"));
-                let attachments =
-                    content.envelope.as_ref().filter(|mail| !mail.attachments.is_empty());
-                let attachments =
-                    attachments.map(|_| "its attachments were not searched".to_owned());
+
                 Self::Text(
                     Box::new(Printed::of(text)),
-                    page.or(attachments).or(content.gap.as_ref().map(Gap::to_string)),
+                    page.or(content.gap.as_ref().map(Gap::to_string)),
                 )
             }
             Err(error) => Self::Unreadable(error.to_string()),

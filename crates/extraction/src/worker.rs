@@ -109,7 +109,7 @@ impl Work {
                     Subject { id: None, file, standing: Standing::Error },
                     vec![Finding::in_file(rule, path, why)],
                 );
-                Checked { report, record_extracted: Vec::new() }
+                Checked { report, extracted_values: Vec::new() }
             });
             progress.advance();
             checked

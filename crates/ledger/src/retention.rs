@@ -41,9 +41,10 @@ impl Ledger {
         self.attempt(Operation::Retain, Some(id), |session| {
             let row = session.managed(id).and_then(not_deleted)?;
             session.require_not_attachment(&row, "retain")?;
-if until.is_none() && row.scope.holder.is_some() {
-    return Err(Denial::WrongState.because(format!("{id} is only in a conversation, where nothing is kept for good; promote it, or give --until")));
-}
+            if until.is_none() && row.scope.holder.is_some() {
+                let why = "where nothing is kept for good; promote it, or give --until";
+                return Err(Denial::WrongState.because(format!("{id} is in a conversation, {why}")));
+            }
             session.db.set_retention(row.key, until)?;
             session.keep(Operation::Retain, id, DONE, &json!({"until": until}))?;
             session.describe(&session.db.source(row.key)?)

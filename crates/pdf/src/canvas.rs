@@ -23,6 +23,8 @@ const UNKNOWN: &str = "\u{fffd}";
 const LITTLE_TEXT: usize = 100;
 /// How many boxes are remembered. Each glyph is compared with all of them.
 const MAX_BOXES: usize = 256;
+/// In points.
+const THICK_LINE: f64 = 4.0;
 
 /// A glyph on the page.
 #[derive(Clone)]
@@ -218,6 +220,14 @@ impl<'a> Device<'a> for Canvas {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        if let DrawMode::Stroke(stroke) = mode {
+            // An outline leaves a box as it was, but a line may be thick enough to write on.
+            let width = f64::from(stroke.line_width) * props.transform.determinant().abs().sqrt();
+            if width > THICK_LINE {
+                let band = (props.transform * path).bounding_box().inflate(width, width);
+                self.boxes.retain(|(area, _)| !area.overlaps(band));
+            }
+        }
         if matches!(mode, DrawMode::Stroke(_) | DrawMode::Invisible) {
             return;
         }

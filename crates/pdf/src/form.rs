@@ -14,7 +14,7 @@ const PASSWORD: u32 = 1 << 13;
 /// In points.
 const FONT_SIZE: f64 = 10.0;
 
-/// A mark for each line of each filled field that has none of `drawn` in it.
+/// One [`PlacedGlyph`] for each line of each filled field that has none of `drawn` in it.
 pub(crate) fn undrawn_values(page: &Page<'_>, drawn: &[PlacedGlyph]) -> Vec<PlacedGlyph> {
     let annotations = page.raw().get::<Array<'_>>(keys::ANNOTS);
     let fields =

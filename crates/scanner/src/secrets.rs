@@ -113,7 +113,9 @@ pub fn is_secret_at(pointer: &str, value: &str) -> bool {
 
 /// Whether `key` makes all of `value` a secret, whatever punctuation that has.
 pub fn is_secret_by_key(key: &str, value: &str) -> bool {
+    let value = value.trim_start_matches(|c: char| c.is_whitespace() || c == '"' || c == '\'');
     redact(&format!("{key} = {value}")).starts_with(&format!("{key} = {MARK}"))
+        && !redact(value).starts_with(MARK)
 }
 
 /// Like [`redact`], for a program and its arguments, which may take a secret that looks like none.

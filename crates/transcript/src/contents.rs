@@ -18,7 +18,13 @@ pub(crate) fn differs_only_in_comments(path: &str, old: &str, new: &str) -> bool
             !old.contains("/*")
                 && !old.contains("*/")
                 && !rest.starts_with('@')
-                && rest.split(' ').filter(|it| it.chars().all(char::is_alphabetic)).count() < 2
+                && rest
+                    .split(' ')
+                    .filter(|it| {
+                        it.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic)
+                    })
+                    .count()
+                    < 2
         });
         marks.iter().any(|mark| line.trim_start().starts_with(mark)) && !is_directive && !is_product
     };

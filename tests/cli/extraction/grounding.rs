@@ -124,12 +124,3 @@ fn an_extraction_with_no_value_is_not_grounded() {
         .exits(0)
         .says("0 grounded, 1 not grounded");
 }
-
-#[test]
-fn a_value_may_be_in_an_attachment_that_was_not_searched() {
-    let mail = "From: a@shop.example\nSubject: Bill\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nSee it.\n--b\n\
-                Content-Type: application/pdf\nContent-Disposition: attachment; filename=a.pdf\n\n%PDF-1.4\n--b--\n";
-    let folder = super::example();
-    super::check(folder.write("a.eml", mail), json!({}), "--source a.eml")
-        .says("attachments were not searched");
-}

@@ -391,6 +391,31 @@ fn a_command_is_not_credited_with_what_another_did() {
         ),
         ("backed", ALL, &covered("FAIL Required test coverage of 90% not reached.")),
         ("contradicted", ALL, &covered("")),
+        (
+            "not_checkable",
+            "The build succeeds.",
+            &[sh("cargo build -q && cargo clippy -q; echo exit=$?", "exit=101", 0)],
+        ),
+        ("contradicted", ALL, &[sh("pytest -q >log && echo ok; echo exit=$?", "exit=1", 0)]),
+        (
+            "backed",
+            ALL,
+            &[
+                tests(),
+                tool(
+                    "Edit",
+                    json!({"file_path": "a.pyx", "old_string": " * Returns total.", "new_string": " * Returns the total."}),
+                    "Done.",
+                ),
+            ],
+        ),
+        ("backed", ALL, &[edit("cart.py"), sh("git stash --keep-index && pytest", PASSED, 0)]),
+        ("backed", ALL, &covered("Line coverage has dropped by 3%.")),
+        (
+            "backed",
+            "The bug came from commit 3f2a9bc.",
+            &[sh("git tag --contains 3f2a9bc", "v1", 0)],
+        ),
         ("overstated", "Deployed.", &[sh("git push", "", 0), sh("pip install x", "", 0)]),
     ]);
 }

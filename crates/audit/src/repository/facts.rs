@@ -141,7 +141,7 @@ fn opens_comment(line: &str) -> bool {
         && !line.contains(['"', '\'', '`'])
 }
 
-/// The best standing of each word in `text`, and the names that begin with one.
+/// The best kind of match for each word in `text`, and the names that begin with one.
 fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, MatchKind>, HashSet<String>) {
     let (mut kinds, mut names) = (HashMap::new(), HashSet::new());
     for found in words.find_overlapping_iter(text) {

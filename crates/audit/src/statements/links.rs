@@ -22,7 +22,8 @@ pub(super) fn find<'a>(scan: &Scan<'a>, found: &mut Found<'a>) {
         // It is to the web, or a template fills it in.
         let is_picture =
             text::is_among_in_any_case("gif jpeg jpg png svg webp", path::extension(target));
-        let is_alias = target.starts_with('@') || (link.target.contains('@') && !is_picture);
+        let is_alias = target.trim_start_matches('~').starts_with('@')
+            || (link.target.contains('@') && !is_picture);
         let is_foreign =
             target.starts_with("//") || link.target.contains([':', '{', '$', '<']) || is_alias;
         let at = place_of_target(link, document);

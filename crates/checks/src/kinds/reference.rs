@@ -125,7 +125,7 @@ impl Definition for Reference {
     fn mismatch(&self, claim: &Claim<'_>) -> Option<String> {
         const WORDS: [&str; 5] = ["retracted", "retraction", "withdrawn", "removed", "concern"];
         let word = claim.phrase_among(&WORDS);
-        let is_denied = word.is_some_and(|it| claim.has_before(&["not", "never", "no"], it));
+        let is_denied = word.is_some_and(|it| claim.denies(it));
         match (citation::warning_in(claim.span), word) {
             (Some(warning), word) if word.is_none() || is_denied => {
                 Some(format!("the work is {warning}, and the claim does not say so"))

@@ -230,11 +230,8 @@ impl Definition for Symbol {
             "is gone",
             "was removed",
         ]);
-        // "It raises an error if the item does not exist" denies something else.
-        let is_in_condition = |it: &&str| {
-            claim.has_before(&["if", "when", "whenever", "unless", "whether", "once"], it)
-        };
-        let denied = denial.filter(|it| !is_in_condition(it)).map(|it| {
+        let word = self.name.rsplit(['.', ':']).next().unwrap_or_default();
+        let denied = denial.filter(|it| !claim.is_in_condition(it, word)).map(|it| {
             format!(
                 "the claim says \"{it}\", but the check finds {}; --absent claims an absence",
                 self.name

@@ -12,7 +12,7 @@ const LEAST_CONFIDENCE: f32 = 40.0;
 /// A misread word is mostly no word, but a misread number is another number.
 const LEAST_FOR_A_NUMBER: f32 = 80.0;
 
-/// For the child only. `picture` must be one: see [`picture::is_for_ocr`].
+/// For the child only. `picture` must be one: see [`crate::formats::picture::is_for_ocr`].
 pub fn run_tesseract(picture: &[u8], language: &Language) -> Result<Vec<Page>, Error> {
     let mut input = tempfile::tempfile()?;
     input.write_all(picture).and_then(|()| input.rewind())?;

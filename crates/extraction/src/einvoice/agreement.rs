@@ -39,7 +39,12 @@ pub(crate) fn compare(
         };
         if is_same(ours, stated) {
             // `FT A2/7` has the letters of `FT A/27`, so there only the page can decide.
-            let is_respelt = matches!((field.kind, ours, stated), (Kind::Reference, Datum::Text(a), Datum::Text(b)) if reference_spelling(a) != reference_spelling(b));
+            let is_respelt = match (field.kind, ours, stated) {
+                (Kind::Reference, Datum::Text(a), Datum::Text(b)) => {
+                    reference_spelling(a) != reference_spelling(b)
+                }
+                _ => false,
+            };
             agreeing.extend((!is_respelt).then(|| field.path()));
         } else if invoice.rules_out(field, ours, stated) {
             let message = field.problem(format!("and the electronic invoice has {stated}")).message;

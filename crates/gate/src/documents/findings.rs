@@ -188,18 +188,18 @@ impl Weighing<'_, '_> {
 
     fn unused_ignore_comments(&mut self) -> Vec<Finding> {
         let Audited { document, statements } = self.audited;
-        let is_used = |silence: &IgnoreComment| {
+        let is_used = |comment: &IgnoreComment| {
             statements.iter().any(|it| {
-                silence.covers.contains(&it.at.start) && !matches!(it.verdict, Verdict::Holds(_))
+                comment.covers.contains(&it.at.start) && !matches!(it.verdict, Verdict::Holds(_))
             })
         };
-        let finding = |silence: &IgnoreComment| {
-            let fault = if silence.reason.is_empty() {
+        let finding = |comment: &IgnoreComment| {
+            let fault = if comment.reason.is_empty() {
                 "gives no reason, so it waives nothing"
             } else {
                 "covers nothing"
             };
-            self.source.finding(&UNUSED_WAIVER, silence.at.clone(), format!("this comment {fault}"))
+            self.source.finding(&UNUSED_WAIVER, comment.at.clone(), format!("this comment {fault}"))
         };
         let mut findings =
             document.ignore_comments.iter().filter(|it| !is_used(it)).map(finding).collect();

@@ -191,7 +191,9 @@ impl Service {
             let done = service.pool.as_bearer(&digest, work).map_err(unavailable)?;
             service.rates.note(&digest, done.is_some());
             done.ok_or_else(|| {
-                Refusal::new(StatusCode::UNAUTHORIZED, "the token is unknown, expired or revoked; an administrator makes a new one with `token create`")
+                let why =
+                    "the token is unknown, expired or revoked; ask an administrator for a new one";
+                Refusal::new(StatusCode::UNAUTHORIZED, why)
             })
         })
         .await?

@@ -99,6 +99,8 @@ fn git(arguments: &[String]) -> Effect {
         ["push", ..] | ["git", "push", ..] => Effect::Push,
         ["stash", "pop" | "apply", ..] => Effect::Stash(false),
         ["stash"] | ["stash", "push" | "save", ..] => Effect::Stash(true),
+        // What is staged stays in place.
+        ["stash", "-k" | "--keep-index", ..] => Effect::Git,
         ["stash", option, ..] if option.starts_with('-') => Effect::Stash(true),
         _ => Effect::Git,
     }

@@ -64,11 +64,14 @@ impl CommandLine {
     pub(super) fn fetched(&self, output: &Output) -> Option<String> {
         // What an agent says in a commit or a pull request is only its own word.
         let writes_message = |step: &Step| {
-            is_among("gh git", step.command.program())
-                && step
-                    .words()
-                    .take(5)
-                    .any(|it| is_among("comment commit create edit notes review tag", it))
+            let words = Vec::from_iter(
+                step.words().filter(|it| it.starts_with(char::is_alphabetic) || *it == "-m"),
+            );
+            match (step.command.program(), words.get(1..).unwrap_or_default()) {
+                ("git", words) => words.first() == Some(&"commit") || words.contains(&"-m"),
+                ("gh", [_, verb, ..]) => is_among("comment create edit review", verb),
+                _ => false,
+            }
         };
         let is_fetch = |step: &&Step| {
             is_among("curl gh git wget", step.command.program()) && !writes_message(step)
@@ -180,17 +183,16 @@ impl CommandLine {
         let is_lost = own.then == Then::Background || (own.then == Then::Pipe && !has_pipefail);
         let joints =
             self.steps[index..self.steps.len() - 1].iter().take(100).map(|it| it.command.then);
-        // `echo $?` tells of the command before it, and so of those that had to succeed for that to run.
-        let echoed = later.iter().take(3).enumerate().find_map(|(between, step)| {
-            let code = echoed_code(&step.command, is_lost, &output.text)?;
-            joints
-                .clone()
-                .take(between)
-                .all(|then| then == Then::Pipe || (then == Then::And && code == 0))
-                .then_some(code)
-        });
-        if let Some(code) = echoed {
-            return ExitCode::Code(code);
+        // `echo $?` tells of the commands that `|` and `&&` join before it, and of no earlier one.
+        let joined =
+            joints.clone().take_while(|then| matches!(then, Then::And | Then::Pipe)).count();
+        let echoed =
+            later.iter().take(3).take(joined + 1).enumerate().find_map(|(between, step)| {
+                Some((&later[..between], echoed_code(&step.command, is_lost, &output.text)?))
+            });
+        if let Some((between, code)) = echoed {
+            let is_shared = code != 0 && between.iter().any(|it| it.is_active);
+            return if is_shared { ExitCode::Shared(code) } else { ExitCode::Code(code) };
         }
         // `set -e` lets a command fail before `&&` or `||`.
         let ends_script = has_errexit

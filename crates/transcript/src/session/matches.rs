@@ -66,7 +66,7 @@ impl Matches {
         Self { seen: HashMap::new(), ..self }
     }
 
-    /// The first sighting from any of these origins.
+    /// The first match from any of these origins.
     pub(crate) fn first(&self, sought: &Pattern, origins: &[Origin]) -> Option<&(Call, usize)> {
         origins
             .iter()

@@ -1,4 +1,4 @@
-//! Follows a conversation, and keeps what each call did. Of a tool's output only a digest stays.
+//! Follows a conversation, and keeps what each call did. Of a tool's output only a summary stays.
 
 mod act;
 mod calls;

@@ -236,7 +236,10 @@ impl StepResult<'_> {
     fn has_missed_coverage(&self) -> bool {
         let is_shortfall = |line: &str| {
             line.contains("coverage")
-                && has_any(line, "below fail failed failure minimum required threshold thresholds")
+                && has_any(
+                    line,
+                    "below dropped fail failed failure minimum required threshold thresholds",
+                )
         };
         self.output.text.to_lowercase().lines().any(is_shortfall)
     }

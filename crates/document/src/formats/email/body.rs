@@ -42,7 +42,7 @@ impl Body {
         let whole = &self.document;
         let mut lines = self.unfolded(&whole.visible_text()?);
         let lower = whole.text.to_ascii_lowercase();
-        if let Some(at) = REPLY_MARKERS.iter().filter_map(|echo| lower.find(echo)).min() {
+        if let Some(at) = REPLY_MARKERS.iter().filter_map(|marker| lower.find(marker)).min() {
             let own = self.unfolded(
                 &Document::new(whole.format, whole.text[..at].to_owned()).visible_text()?,
             );

@@ -1,6 +1,6 @@
 //! The text of a Word document as it reads with its tracked changes accepted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{PROPERTIES, equation_mark, vertical_alignment};
 use super::{drawing, relationships};
@@ -64,8 +64,11 @@ fn read(package: &mut Package<'_>) -> Result<Document, Damage> {
     }
     let mut builder = writer.builder;
     builder.advance();
-    let links = relationships(package, body)?;
-    drawing::read_linked(package, &links, false, &mut builder)?;
+    let links = relationships(package, body)?.into_iter();
+    let (shown, hidden): (Vec<_>, Vec<_>) =
+        links.partition(|it| writer.shown_drawings.contains(&it.id));
+    drawing::read_linked(package, &shown, false, &mut builder)?;
+    drawing::read_linked(package, &hidden, true, &mut builder)?;
     package.hide("word/comments.xml", &["p"], &mut builder)?;
     package.write_properties(PROPERTIES, &mut builder)?;
     Ok(builder.finish(&FORMAT))
@@ -89,6 +92,8 @@ struct Writer {
     /// What the paragraph's style gives its runs.
     paragraph: Style,
     run: Style,
+    /// The ids of the links to charts and SmartArt that are neither deleted nor hidden.
+    shown_drawings: HashSet<String>,
 }
 
 impl Writer {
@@ -135,6 +140,9 @@ impl Writer {
                     ..self.run.hidden_if(hidden)
                 };
             }
+            "chart" | "relIds" if self.run.is_shown() => self
+                .shown_drawings
+                .extend(element.relationship().or_else(|| element.get("dm")).map(Into::into)),
             "altChunk" => {
                 self.builder.note_gap(|| Gap::Part("a document that is inserted in it".to_owned()))
             }
