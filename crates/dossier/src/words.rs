@@ -106,6 +106,7 @@ pub(crate) fn places(text: &str, part: &str) -> Vec<Range<usize>> {
             .strip_prefix(number::is_space)
             .is_some_and(|rest| number::is_grouped(last, rest));
         last.ends_with(char::is_numeric)
+            && !text[end..next.range.start].contains([',', ';'])
             && (is_group
                 || is_among(MAGNITUDES, &next.folded)
                 || text::magnitude::at_start(&text[next.range.start..]).is_some())
@@ -168,6 +169,8 @@ mod tests {
         {
             assert!(!holds(text, part), "{text}");
         }
-        assert!(holds("raised $5 in 2020", "$5"));
+        assert!(
+            holds("raised $5 in 2020", "$5") && holds("founded in 2012, B Corp since 2015", "2012")
+        );
     }
 }
