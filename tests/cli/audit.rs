@@ -321,6 +321,30 @@ fn other_formats_are_read() {
 }
 
 #[test]
+fn a_comment_does_not_put_a_name_at_a_line() {
+    let folder = shop();
+    let code = "# Uses new_sum.\ndef new_sum():\n    return 0  # was old_sum\n\n\n\n# old_tax()\n";
+    folder
+        .write("shop/sum.py", code)
+        .write("docs/api.md", "# API\n\n* old_sum adds up.\n\n<!-- old_tax -->\n");
+    folder.write("shop/job.c", "/* fast */ run_job(1);\n");
+    for (text, held, failed) in [
+        ("`new_sum` is at `shop/sum.py:1`.", 1, 0),
+        ("`old_sum` is at `docs/api.md:3`.", 1, 0),
+        ("`old_sum` is at `shop/sum.py:3`.", 0, 0),
+        ("`old_tax` is called at `shop/sum.py:7`.", 0, 0),
+        ("`old_sum` is defined at `shop/sum.py:3`.", 0, 0),
+        ("The note on `old_sum` (`shop/sum.py:2`) is stale.", 0, 0),
+        ("`old_tax` is defined at `shop/sum.py:7`.", 0, 1),
+        ("`old_tax` is defined at `docs/api.md:5`.", 0, 1),
+        ("`run_job` is called at `shop/job.c:1`.", 1, 0),
+    ] {
+        let counts = folder.feed("audit - --format json", text).json()["statements"].take();
+        assert!(counts["held"] == held && counts["failed"] == failed, "{text} {counts}");
+    }
+}
+
+#[test]
 fn what_only_looks_like_the_thing_named_does_not_hold() {
     assert_verdicts(
         "NOTES.md",

@@ -9,6 +9,7 @@ use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use system::threads::in_pool;
 
+use crate::comment;
 use crate::cues::is_among;
 use crate::identifier::is_part;
 use crate::{Document, Error, Repository, document};
@@ -135,12 +136,6 @@ impl<'r> Facts<'r> {
     }
 }
 
-/// Whether a comment begins after the code in `line`. With a string in it, that is not sure.
-fn opens_comment(line: &str) -> bool {
-    ["  # ", "; // ", ", // ", "  // "].iter().any(|mark| line.contains(mark))
-        && !line.contains(['"', '\'', '`'])
-}
-
 /// The best kind of match for each word in `text`, and the names that begin with one.
 fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, MatchKind>, HashSet<String>) {
     let (mut kinds, mut names) = (HashMap::new(), HashSet::new());
@@ -158,7 +153,7 @@ fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, MatchKind>, HashSe
                 .next()
                 .unwrap_or_default();
             let kind = match () {
-                () if is_comment(line) || opens_comment(line) => MatchKind::Comment,
+                () if comment::is_open_after(line) => MatchKind::Comment,
                 () if line
                     .split_whitespace()
                     .next_back()
@@ -174,11 +169,4 @@ fn search(text: &str, words: &AhoCorasick) -> (HashMap<usize, MatchKind>, HashSe
         }
     }
     (kinds, names)
-}
-
-/// By how it begins.
-pub(crate) fn is_comment(line: &str) -> bool {
-    ["//", "# ", "##", "/*", "* ", "-- ", "<!--"]
-        .iter()
-        .any(|mark| line.trim_start().starts_with(mark))
 }

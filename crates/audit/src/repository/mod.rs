@@ -16,7 +16,7 @@ use system::scratch::Scratch;
 use text::GitId;
 use web::AddressPolicy;
 
-pub(crate) use self::facts::{Facts, Wanted, is_comment};
+pub(crate) use self::facts::{Facts, Wanted};
 use self::history::History;
 use crate::{Document, Error, path};
 

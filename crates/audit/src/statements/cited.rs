@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use checks::{Check, FileLine, Observer};
 
 use crate::check::{self, confirm};
+use crate::comment::{self, is_comment};
 use crate::identifier;
-use crate::repository::is_comment;
 use crate::rules::{DEAD_NAME, WRONG_LINE};
-use crate::{Fault, Verdict, path};
+use crate::{Fault, Verdict, document, path};
 
 /// What is this few lines from its place is neither there nor surely wrong.
 pub(super) const SLACK: u64 = 2;
@@ -93,7 +93,11 @@ impl Cited<'_> {
                     .map(|it| it.0),
             )
         };
-        let here = lines_with(word).into_iter().find(|&line| self.distance(line..=line) == 0);
+        let (in_code, in_comments): (Vec<u64>, Vec<u64>) = lines_with(word)
+            .into_iter()
+            .filter(|&line| self.distance(line..=line) == 0)
+            .partition(|&line| self.has_in_code(line, word));
+        let here = in_code.first().copied();
         if let Some(line) =
             here.filter(|_| tie != Tie::Defined && identifier::owner(name).is_none())
         {
@@ -112,7 +116,10 @@ impl Cited<'_> {
         let is_other = |line: &u64| {
             defined.is_empty() && check::definitions(self.file, word, observer).contains(line)
         };
-        let within = starts.iter().copied().find(|&line| self.distance(self.extent(line)) == 0);
+        let within = starts.iter().copied().find(|&line| {
+            self.distance(self.extent(line)) == 0
+                && (defined.contains(&line) || self.has_in_code(line, word))
+        });
         match within.or(here.filter(|_| tie != Tie::Defined)) {
             Some(line) if is_other(&line) => {
                 return Verdict::Unchecked(format!(
@@ -120,6 +127,9 @@ impl Cited<'_> {
                 ));
             }
             Some(line) => return confirm(self.check(line, word), observer),
+            None if in_comments.iter().any(|line| tie != Tie::Defined || starts.contains(line)) => {
+                return Verdict::Unchecked(format!("only a comment there has {word}"));
+            }
             None => {}
         }
         let is_vague = tie == Tie::Loose
@@ -138,6 +148,13 @@ impl Cited<'_> {
         let doubt =
             is_near.then_some("it is only a line or two away").or(is_vague.then_some(VAGUE));
         self.moved(name, line, is_certain.then_some(line..=line)).unless(doubt)
+    }
+
+    /// Whether `line` has `word` outside a comment. In a document, `#` and `*` begin none.
+    fn has_in_code(&self, line: u64, word: &str) -> bool {
+        let line = self.line(line);
+        document::is_prose(self.file)
+            || line.match_indices(word).any(|(at, _)| !comment::is_open_after(&line[..at]))
     }
 
     /// The lines of what begins at `line`: its comments and decorators, and all that is indented under it.

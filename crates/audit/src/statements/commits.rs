@@ -5,8 +5,9 @@ use system::git::Git;
 use text::is_commit_hash;
 
 use crate::check::confirm;
+use crate::found::Found;
 use crate::rules::UNKNOWN_COMMIT;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Verdict};
 
 const NOUNS: &str = "commit commits committed";

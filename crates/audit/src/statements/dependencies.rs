@@ -6,8 +6,9 @@ use text::static_regex;
 
 use crate::check::confirm;
 use crate::cues::is_among;
+use crate::found::Found;
 use crate::rules::WRONG_DEPENDENCY;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Verdict, path};
 
 static_regex! {

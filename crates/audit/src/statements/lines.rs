@@ -15,12 +15,14 @@ use super::missing::Missing;
 use super::snippets::{self, Snippet};
 use super::{links, paths};
 use crate::check::{self, confirm};
+use crate::comment::is_comment;
 use crate::cues::{self, Context, is_among};
+use crate::found::Found;
 use crate::identifier;
+use crate::passage::Passage;
 use crate::places::{Mention, Place, Places};
-use crate::repository::is_comment;
 use crate::rules::{BROKEN_REFERENCE, WRONG_LINE};
-use crate::scan::{Found, Passage, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Repository, Verdict, path};
 
 /// The words that may stand between a name and its place.

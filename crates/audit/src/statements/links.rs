@@ -7,8 +7,9 @@ use prose::Link;
 
 use super::anchors;
 use super::missing::{held, nearest};
+use crate::found::Found;
 use crate::rules::DEAD_LINK;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 use crate::{Document, Fault, Repository, Verdict, cues, path};
 
 /// What a site's generator leaves off the name of a page.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::check::{self, confirm};
+use crate::found::Found;
 use crate::repository::Facts;
 use crate::rules::DEAD_PATH;
-use crate::scan::Found;
 use crate::{Fault, Repository, Verdict, cues, path};
 
 pub(super) struct Missing {

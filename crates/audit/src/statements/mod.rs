@@ -17,7 +17,8 @@ mod trees;
 mod variables;
 pub(crate) mod web;
 
-use crate::scan::{Found, Scan};
+use crate::found::Found;
+use crate::scan::Scan;
 
 /// A part of the text belongs to the first kind that takes it.
 const KINDS: [for<'a> fn(&Scan<'a>, &mut Found<'a>); 11] = [

@@ -11,11 +11,14 @@ use diagnostics::wording::nearest_hint;
 
 use super::{links, paths};
 use crate::check::{self, confirm};
+use crate::comment::is_comment;
 use crate::cues::{self, Context, is_among};
+use crate::found::Found;
 use crate::identifier::{self, is_distinct, is_part, last_part, owner, parts};
-use crate::repository::{Facts, is_comment};
+use crate::passage::Passage;
+use crate::repository::Facts;
 use crate::rules::DEAD_NAME;
-use crate::scan::{Found, Passage, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Repository, Verdict, path};
 
 /// The words that may stand between a name and its file.

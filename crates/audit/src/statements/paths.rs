@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::missing::Missing;
 use crate::check::{self, confirm};
 use crate::cues::{self, Context, is_among};
-use crate::scan::{Found, Scan};
+use crate::found::Found;
+use crate::scan::Scan;
 use crate::shell::{Command, Folder};
 use crate::{Repository, path};
 

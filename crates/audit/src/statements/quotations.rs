@@ -7,8 +7,10 @@ use diagnostics::Outcome;
 
 use super::{links, paths};
 use crate::cues::{self, is_among};
+use crate::found::Found;
+use crate::passage::Passage;
 use crate::rules::MISQUOTED;
-use crate::scan::{Found, Passage, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Verdict};
 
 /// The words that attribute.

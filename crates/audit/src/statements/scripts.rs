@@ -3,8 +3,9 @@
 use super::targets::{self, Targets};
 use crate::check::confirm;
 use crate::cues::{self, is_among};
+use crate::found::Found;
 use crate::rules::DEAD_SCRIPT;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 use crate::shell::{Command, Folder, Word};
 use crate::{Fault, Repository, Verdict, path};
 

@@ -8,8 +8,8 @@ use prose::Listing;
 
 use super::cited::{Cited, SLACK};
 use crate::check::confirm;
+use crate::comment::is_comment;
 use crate::cues::{self, is_among};
-use crate::repository::is_comment;
 use crate::rules::MISQUOTED;
 use crate::scan::Scan;
 use crate::{Fault, Verdict, path};

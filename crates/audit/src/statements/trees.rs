@@ -7,8 +7,9 @@ use prose::Listing;
 use super::missing::{Missing, held};
 use super::paths;
 use crate::cues::{self, is_among};
+use crate::found::Found;
 use crate::path;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 
 const LANGUAGES: &str = "bash console none plain plaintext sh shell text tree txt";
 const BRANCHES: [&str; 4] = ["├", "└", "|--", "`--"];

@@ -3,9 +3,10 @@
 use super::names::unread;
 use crate::check::{self, confirm};
 use crate::cues::{self, is_among};
+use crate::found::Found;
 use crate::repository::Facts;
 use crate::rules::DEAD_NAME;
-use crate::scan::{Found, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Verdict};
 use diagnostics::wording::nearest_hint;
 

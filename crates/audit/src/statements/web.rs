@@ -8,8 +8,10 @@ use regex::Regex;
 use text::static_regex;
 
 use crate::cues::is_among;
+use crate::found::Found;
+use crate::passage::Passage;
 use crate::rules::{DEAD_LINK, WRONG_WORK};
-use crate::scan::{Found, Passage, Scan};
+use crate::scan::Scan;
 use crate::{Fault, Verdict};
 
 pub(crate) const WITHHELD: &str = "the web is asked only with --refetch";
