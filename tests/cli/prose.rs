@@ -129,6 +129,25 @@ fn a_reference_is_a_file_and_a_line() {
 }
 
 #[test]
+fn the_policy_waives_a_reference_as_it_does_in_an_audit() {
+    let folder = pinned_project();
+    folder.write(
+        ".evidence/policy.toml",
+        "[[waivers]]\nrule = 'broken-reference'\ndocument = 'docs/*.md'\ntext = 'shop/money.conf:9'\nreason = 'old'\n",
+    );
+    for (file, text, code) in [
+        ("docs/A.md", "See `shop/money.conf:9`.", 0),
+        ("docs/A.md", "See `shop/money.conf:8`.", 1),
+        ("docs/A.md", "See [it](shop/money.conf:9).", 0),
+        ("A.md", "See `shop/money.conf:9`.", 1),
+    ] {
+        for command in ["check", "audit"] {
+            folder.write(file, text).onrecord(&format!("{command} --strict {file}")).exits(code);
+        }
+    }
+}
+
+#[test]
 fn only_the_cited_records_are_judged_and_they_must_hold() {
     let folder = pinned_project();
     folder.onrecord("add --id ci claim file-exists ci").exits(0);

@@ -104,6 +104,8 @@ fn run(
     );
     findings.extend(on_sentences);
     severities.weigh(&mut findings);
+    let references = selection.prose.iter().flat_map(judge::citations::references);
+    findings.extend(references.filter_map(|(it, text)| severities.weigh_statement(it, text)));
     if let Some(documents) = &selection.documents {
         let base = selection.base.as_ref().map(|base| &base.commit);
         let run = Run {

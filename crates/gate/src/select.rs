@@ -13,6 +13,7 @@ use evidence::{EVIDENCE, Workspace};
 use rayon::prelude::*;
 
 use crate::Error;
+use crate::citing::statements::Passage;
 use crate::citing::{self, Prose};
 use crate::dependencies::Evaluations;
 use crate::documents::{AuditOptions, Documents};
@@ -149,7 +150,7 @@ impl Selection {
             ) {
                 Ok(mut read) => {
                     let document = Document::of_markdown(&read.file, read.markdown.clone());
-                    read.references.retain(|(at, _)| {
+                    read.references.retain(|(Passage { at, .. }, _)| {
                         document.ignore_comments.iter().all(|it| !it.covers.contains(&at.start))
                     });
                     audited.add_advisory(document);

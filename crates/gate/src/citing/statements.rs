@@ -37,7 +37,7 @@ pub(crate) struct Statement {
 }
 
 /// Each `path:line`, and what is wrong with it.
-pub(crate) type References = Vec<(Range<usize>, Option<Status>)>;
+pub(crate) type References = Vec<(Passage, Option<Status>)>;
 
 /// A block, taken apart.
 struct ParsedBlock<'b> {
@@ -133,7 +133,8 @@ impl<'b> ParsedBlock<'b> {
                 .any(|link| link.target.contains("://") && link.at.contains(&at.start));
             if let (Mention::Reference(target, fault), false) = (mention, is_elsewhere) {
                 places.extend(fault.is_none().then(|| (range.clone(), *target)));
-                references.push((at, fault.map(|it| *it)));
+                let text = block.text[range.clone()].to_owned();
+                references.push((Passage { text, at }, fault.map(|it| *it)));
             }
             blank(range);
         }
@@ -141,8 +142,8 @@ impl<'b> ParsedBlock<'b> {
         for Link { target: link, at, .. } in &block.links {
             if let [(_, Mention::Reference(target, fault))] = &files.mentions(link)[..] {
                 let passage = Passage { text: link.clone(), at: at.clone() };
-                linked.extend(fault.is_none().then(|| (passage, Target::clone(target))));
-                references.push((at.clone(), fault.as_deref().cloned()));
+                linked.extend(fault.is_none().then(|| (passage.clone(), Target::clone(target))));
+                references.push((passage, fault.as_deref().cloned()));
             }
         }
         Self { block, sentences, bare, places, linked }

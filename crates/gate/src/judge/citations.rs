@@ -106,15 +106,20 @@ pub(crate) fn judge<'c>(
             report(rule, passage, first, message);
         }
     }
-    for (at, fault) in &prose.references {
-        findings.extend(match fault {
-            Some(Status::Lapsed { why, .. }) => {
-                Some(source.finding(&BROKEN_REFERENCE, at.clone(), why))
-            }
-            Some(Status::Error(why)) => Some(source.finding(&COULD_NOT_CHECK, at.clone(), why)),
-            Some(Status::Withheld(why)) => Some(source.finding(&NOT_RECHECKED, at.clone(), why)),
-            Some(Status::Holds(_)) | None => None,
-        });
-    }
     findings
+}
+
+/// The findings on each `path:line`, with that as it is written.
+pub(crate) fn references<'p>(prose: &'p Prose) -> Vec<(Finding, &'p str)> {
+    let source = prose.source();
+    let finding = |(Passage { text, at }, fault): &'p (Passage, Option<Status>)| {
+        let (rule, why) = match fault.as_ref()? {
+            Status::Lapsed { why, .. } => (&BROKEN_REFERENCE, why),
+            Status::Error(why) => (&COULD_NOT_CHECK, why),
+            Status::Withheld(why) => (&NOT_RECHECKED, why),
+            Status::Holds(_) => return None,
+        };
+        Some((source.finding(rule, at.clone(), why), text.as_str()))
+    };
+    prose.references.iter().filter_map(finding).collect()
 }
