@@ -110,3 +110,26 @@ fn a_command_has_its_alert_sent_and_a_refusal_is_not_repeated() {
         thread::sleep(Duration::from_millis(20));
     }
 }
+
+#[test]
+fn what_waits_for_a_removed_service_is_given_up_after_a_day() {
+    let (folder, silent) = (Folder::new(), Server::in_turn(Vec::new()));
+    folder.write(
+        GUARD_SETTINGS,
+        format!("alerts.webhook = {{ url = '{}', allow_private = true }}", silent.url),
+    );
+    let service = Service::start(&folder, &["--state", "state"]);
+    scan(&service, ORDER);
+    silent.next_request();
+    drop(service);
+
+    let deliver = || folder.write(GUARD_SETTINGS, "").onrecord("guard deliver --state state");
+    let store = rusqlite::Connection::open(folder.path("state/guard.db")).unwrap();
+    let pass_a_day = || store.execute("UPDATE outbox SET due = due - 25 * 3600", []).unwrap();
+    pass_a_day();
+    for _ in 0..2 {
+        deliver().exits(2).says("1 waiting, 0 given up; webhook: it is not in the settings");
+    }
+    pass_a_day();
+    deliver().exits(0).says("0 waiting, 1 given up");
+}

@@ -257,6 +257,13 @@ fn an_attachment_that_cannot_be_read_is_reported() {
                 Content-Type: application/pdf\nContent-Disposition: attachment; filename=a.pdf\n\n%PDF-1.4\n--b--\n";
     let folder = Folder::new();
     folder.write("a.eml", mail).onrecord("guard scan a.eml").finds(2, "not-scanned");
+    let unread = "the text of an attachment could not be read";
+    assert_eq!(folder.onrecord("guard sanitize a.eml --format json").json()["unread"], unread);
+    let site = crate::server::Server::new();
+    site.reply("/a.eml", "200 OK\r\nContent-Type: message/rfc822", mail);
+    let service = crate::service::Service::start(&folder, &["--allow-private"]);
+    let reply = service.ask("/scan/url", json!({"url": format!("{}/a.eml", site.url)}), 200);
+    assert_eq!(reply["unread"], unread);
     folder
         .write("scans/a.pdf", crate::quote_binary::pdf(&[""]))
         .onrecord("guard scan scans")

@@ -41,6 +41,8 @@ pub(crate) struct Screening {
     pub removed: Removed,
     /// Pages that are pictures, and were not scanned.
     pub unread_pages: Vec<u64>,
+    /// In words: those pages, or a part such as an attachment.
+    pub unread: Option<String>,
     pub alert: Option<String>,
 }
 
@@ -154,6 +156,7 @@ impl Guard {
             content: (allowed || !enforced).then(|| sanitized.wrapped(digest)),
             removed: sanitized.removed,
             unread_pages: content.unread_pages.clone(),
+            unread: crate::sources::left_out(content),
             alert: alert.map(|alert| alert.id),
         })
     }

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use diagnostics::wording::counted;
 use diagnostics::{Finding, Report};
 use document::formats::Unsupported;
 use document::ocr::Language;
-use document::{Document, Gap, Labels, ReadError};
+use document::{Document, Labels, ReadError};
 use rayon::prelude::*;
 use scanner::rules::NOT_SCANNED;
 use scanner::{Scanner, Score, Severity};
@@ -14,7 +13,9 @@ use serde::Serialize;
 use web::AddressPolicy;
 
 use crate::Sign;
-use crate::sources::{SourceError, bytes, fetch, files, noted, parse, shown, unread, url};
+use crate::sources::{
+    SourceError, bytes, fetch, files, left_out, noted, parse, shown, unread, url,
+};
 
 /// One source's result.
 #[derive(Debug, Serialize)]
@@ -97,12 +98,6 @@ fn load(
             }
         }
     };
-    let pages = content.unread_pages.first().map(|first| {
-        format!(
-            "{} could not be read as text, such as page {first}",
-            counted(content.unread_pages.len() as u64, "page")
-        )
-    });
-    let part = content.gap.as_ref().filter(|gap| matches!(gap, Gap::Part(_))).map(Gap::to_string);
-    Ok((content, pages.or(part)))
+    let unread = left_out(&content);
+    Ok((content, unread))
 }

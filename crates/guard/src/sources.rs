@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use diagnostics::rule::{OVER_LIMIT, UNREADABLE_INPUT};
+use diagnostics::wording::counted;
 use diagnostics::{Finding, Level, Report};
 use document::ocr::Language;
 use document::{Document, Gap, Labels, ReadError};
@@ -108,6 +109,16 @@ pub(crate) fn parse(
         document.parts.push(attached);
     }
     Ok(document)
+}
+
+/// What of `content` could not be read, and so was neither scanned nor passed on.
+pub(crate) fn left_out(content: &Document) -> Option<String> {
+    let pages = content.unread_pages.first().map(|first| {
+        let count = counted(content.unread_pages.len() as u64, "page");
+        format!("{count} could not be read as text, such as page {first}")
+    });
+    let part = content.gap.as_ref().filter(|gap| matches!(gap, Gap::Part(_)));
+    pages.or(part.map(Gap::to_string))
 }
 
 /// Each file, with whether it was named itself. In a folder, `.git` is left out, and a link is

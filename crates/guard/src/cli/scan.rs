@@ -11,7 +11,7 @@ use command::output::{Format, Labels, Output, Plain};
 use diagnostics::Outcome;
 use diagnostics::format::json::{write_line, write_report};
 use diagnostics::format::line;
-use diagnostics::wording::counted;
+use diagnostics::wording::{counted, escape_controls};
 use scanner::{Scanner, Severity};
 use serde_json::{Value, json};
 
@@ -134,18 +134,15 @@ impl Sanitize {
                 .map_err(unread)?;
         let sanitized = scanner::sanitize(&content).map_err(|why| unread(why.into()))?;
         let wrapped = sanitized.wrapped(&digest);
-        if let Some(page) = content.unread_pages.first() {
-            writeln!(
-                io::stderr(),
-                "note: {} had no text to give, such as page {page}",
-                counted(content.unread_pages.len() as u64, "page")
-            )?;
+        let unread = sources::left_out(&content);
+        if let Some(unread) = &unread {
+            writeln!(io::stderr(), "note: {}", escape_controls(unread))?;
         }
         self.output.emit(out, |format, sink| match format {
             Plain::Human => writeln!(sink.out, "{wrapped}"),
             Plain::Json => {
                 let digest = text::sha256(&sanitized.text);
-                write_line(sink.out, &Versioned::of(json!({"content": wrapped, "text": sanitized.text, "sha256": digest, "removed": sanitized.removed})))
+                write_line(sink.out, &Versioned::of(json!({"content": wrapped, "text": sanitized.text, "sha256": digest, "removed": sanitized.removed, "unread": unread})))
             }
         })?;
         Ok(Outcome::Holds)

@@ -42,9 +42,11 @@ struct Failure {
 /// One thread for each service, so that one that hangs holds up no other.
 pub(crate) fn deliver(guard: &Guard, until: Until) -> Result<(), Error> {
     let sinks = Vec::from_iter(guard.config.alerts.each());
-    system::threads::on_own_threads(&sinks, |sink| deliver_to(guard, sink, until))
-        .into_iter()
-        .collect()
+    let names = Vec::from_iter(sinks.iter().map(|sink| sink.name));
+    let removed = guard.store.fail_other_than(&names, OffsetDateTime::now_utc().unix_timestamp());
+    let sent = system::threads::on_own_threads(&sinks, |sink| deliver_to(guard, sink, until));
+    // As in `deliver_to`, the service outlasts a store that is busy.
+    sent.into_iter().chain((until == Until::Idle).then_some(removed)).collect()
 }
 
 fn deliver_to(guard: &Guard, sink: &Sink<'_>, until: Until) -> Result<(), Error> {

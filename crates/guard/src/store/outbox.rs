@@ -2,6 +2,7 @@
 
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
+use serde_json::json;
 
 use super::{Store, parse};
 use crate::Error;
@@ -9,6 +10,8 @@ use crate::alert::Alert;
 
 /// For how long one sender has a delivery to itself. If it is killed, another takes over after that.
 const LEASE_SECONDS: i64 = 30;
+const REMOVED: &str = "it is not in the settings";
+const REMOVED_WAITS_SECONDS: i64 = 24 * 3600;
 
 #[derive(Debug)]
 pub(crate) struct Delivery {
@@ -67,6 +70,15 @@ impl Store {
         Ok(connection
             .execute("UPDATE outbox SET due = ?2 WHERE sink = ?1 AND due < ?2", params![sink, due])
             .map(drop)?)
+    }
+
+    /// What waits for a sink that is not among `sinks` gets that as its error. One run with the wrong
+    /// settings must lose nothing, so it is given up on only a day after the first that missed it.
+    pub(crate) fn fail_other_than(&self, sinks: &[&str], now: i64) -> Result<(), Error> {
+        let sql = "UPDATE outbox SET error = ?2, due = CASE WHEN error IS NOT ?2 THEN max(due, ?3) WHEN due > ?3 - ?4 THEN due END
+                   WHERE due IS NOT NULL AND sink NOT IN (SELECT value FROM json_each(?1))";
+        let values = params![json!(sinks).to_string(), REMOVED, now, REMOVED_WAITS_SECONDS];
+        Ok(self.connection().execute(sql, values).map(drop)?)
     }
 
     pub(crate) fn backlog(&self) -> Result<Backlog, Error> {
