@@ -35,7 +35,7 @@ impl Client {
         client
     }
 
-    fn send(&mut self, message: Value) {
+    pub(crate) fn send(&mut self, message: Value) {
         writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
 
@@ -68,7 +68,7 @@ impl Client {
     }
 
     /// Closes the connection, and returns the server's exit code.
-    fn close(mut self) -> i32 {
+    pub(crate) fn close(mut self) -> i32 {
         self.server.wait().unwrap().code().unwrap()
     }
 }

@@ -43,11 +43,13 @@ pub struct Cli {
 
 impl Cli {
     pub fn run(self, embedded: &'static Embedded) -> io::Result<Outcome> {
-        let ledger = match (self.server, self.ledger.zip(self.actor)) {
+        let location = self.ledger.as_deref().map(Location::of);
+        let is_ledger_a_file = location.as_ref().and_then(Location::file).is_some();
+        let ledger = match (self.server, location.zip(self.actor)) {
             (Some(url), _) => Some(Client::Remote(Remote::new(url)?)),
-            (_, Some((db, actor))) => Some(Client::Local(
-                Ledger::open(&Location::of(&db), actor).map_err(io::Error::other)?,
-            )),
+            (_, Some((location, actor))) => {
+                Some(Client::Local(Ledger::open(&location, actor).map_err(io::Error::other)?))
+            }
             _ => None,
         };
         let root =
@@ -65,6 +67,7 @@ impl Cli {
             embedded,
             network: self.network,
             ledger: ledger.map(Mutex::new),
+            is_ledger_a_file,
             dossiers,
             dossier_turn: Mutex::default(),
         });
@@ -83,6 +86,7 @@ struct Shared {
     embedded: &'static Embedded,
     network: Network,
     ledger: Option<Mutex<Client>>,
+    is_ledger_a_file: bool,
     dossiers: Paths,
     dossier_turn: Mutex<()>,
 }
@@ -96,14 +100,16 @@ impl Shared {
         crate::server::Tool { name, description, input, output, is_read_only, run }
     }
 
-    /// With a ledger, or with dossiers inside the root, calls take turns: a check that opened and
+    /// With a ledger in a file, or with dossiers inside the root, calls take turns: a check that opened and
     /// closed the file would release the locks that SQLite holds on it. Calls on dossiers always do,
     /// so that two builds do not ask one host at once.
     fn call(&self, tool: &Tool, given: &Value) -> io::Result<Reply> {
-        let ledger =
-            self.ledger.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
+        let is_among = |tools: &[Tool]| tools.iter().any(|it| it.name == tool.name);
+        let needs_ledger = self.is_ledger_a_file || is_among(&ledger_tools::TOOLS);
+        let ledger = self.ledger.as_ref().filter(|_| needs_ledger);
+        let ledger = ledger.map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
         let store = self.dossiers.store().ok().and_then(|file| file.canonicalize().ok());
-        let must_wait = dossier_tools::TOOLS.iter().any(|it| it.name == tool.name)
+        let must_wait = is_among(&dossier_tools::TOOLS)
             || store.is_some_and(|file| file.starts_with(&self.root));
         let _turn = must_wait.then(|| self.dossier_turn.lock());
         (tool.run)(

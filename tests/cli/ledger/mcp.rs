@@ -77,3 +77,25 @@ fn with_a_server_an_agent_never_holds_the_store() {
     );
     assert_eq!(remote.call("pack", query, false, "revoked")["outcome"], "error");
 }
+
+#[cfg(unix)]
+#[test]
+fn with_a_server_a_running_command_holds_up_no_pack() {
+    let firm = Firm::direct();
+    firm.ingest("a.txt", NOTICE, "");
+    let (server, folder) = (firm.serve(""), Folder::project());
+    folder.write(".evidence/policy.toml", "[commands]\nallow = [['sh', '*']]\n");
+    folder.write("wait.sh", "touch .git/started; sleep 20");
+    let mut command = folder.process("onrecord");
+    command.env("ONRECORD_LEDGER_TOKEN", firm.token("agent"));
+    let mut client = Client::running(command.args(["mcp", "--server", &server.url]));
+    let check = json!({"type": "tests-pass", "command": ["sh", "wait.sh"]});
+    let call = json!({"name": "verify", "arguments": {"check": check}});
+    client.send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}));
+    while !folder.path(".git/started").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    // The next reply is this one's only if it did not wait for the command.
+    client.call("pack", json!({"matter": "lease", "query": "fee"}), false, "ABSTAINED");
+    client.close();
+}
