@@ -1,5 +1,6 @@
 //! Everything that one run found, and what it rests on.
 
+use std::ops::AddAssign;
 use std::path::PathBuf;
 
 use crate::{Finding, Outcome};
@@ -56,6 +57,14 @@ impl ModelCounts {
     }
 }
 
+impl AddAssign for ModelCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.name = self.name.take().or(other.name);
+        self.judged += other.judged;
+        self.not_judged += other.not_judged;
+    }
+}
+
 /// What became of the statements of an audit.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct StatementCounts {
@@ -76,7 +85,7 @@ impl StatementCounts {
     }
 }
 
-impl std::ops::AddAssign for StatementCounts {
+impl AddAssign for StatementCounts {
     fn add_assign(&mut self, other: Self) {
         self.documents += other.documents;
         self.held += other.held;
@@ -84,6 +93,7 @@ impl std::ops::AddAssign for StatementCounts {
         self.not_checked += other.not_checked;
         self.waived += other.waived;
         self.failed_at_base += other.failed_at_base;
+        self.recorded = self.recorded.into_iter().chain(other.recorded).reduce(|a, b| a + b);
     }
 }
 
@@ -184,11 +194,20 @@ impl Report {
 
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {
-        self.findings.extend(other.findings);
-        self.subjects.extend(other.subjects);
-        self.files.extend(other.files);
-        self.documents.extend(other.documents);
-        self.tally.0.iter_mut().zip(other.tally.0).for_each(|(ours, theirs)| *ours += theirs);
+        let Self { findings, tally, subjects, files, documents, model, statements, transcripts } =
+            other;
+        self.findings.extend(findings);
+        self.subjects.extend(subjects);
+        self.files.extend(files);
+        self.documents.extend(documents);
+        self.transcripts.extend(transcripts);
+        self.tally.0.iter_mut().zip(tally.0).for_each(|(ours, theirs)| *ours += theirs);
+        if let Some(theirs) = model {
+            *self.model.get_or_insert_default() += theirs;
+        }
+        if let Some(theirs) = statements {
+            *self.statements.get_or_insert_default() += theirs;
+        }
         self
     }
 
@@ -296,5 +315,19 @@ mod tests {
         );
         let rules: Vec<_> = both.findings().iter().map(|finding| finding.rule.id).collect();
         assert_eq!(rules, ["unreadable-input", "failing"]);
+    }
+
+    #[test]
+    fn merging_loses_no_count() {
+        let part = || Report {
+            model: Some(ModelCounts { name: None, judged: 1, not_judged: 2 }),
+            statements: Some(StatementCounts { held: 3, recorded: Some(1), ..Default::default() }),
+            transcripts: vec![ClaimCounts::default()],
+            ..Report::default()
+        };
+        let all = Report::default().merge(part()).merge(part());
+        let (model, statements) = (all.model.unwrap(), all.statements.unwrap());
+        assert_eq!((model.judged, model.not_judged, all.transcripts.len()), (2, 4, 2));
+        assert_eq!((statements.held, statements.recorded), (6, Some(2)));
     }
 }
