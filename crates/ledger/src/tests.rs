@@ -13,8 +13,9 @@ use crate::access::Role;
 use crate::assertions::{Decision, Proposal, Risk};
 use crate::audit::Operation;
 use crate::pack::Request;
+use crate::session::Session;
 use crate::store::Store;
-use crate::{Content, Id, Kind, Ledger, Location, Name, Result, Upload};
+use crate::{Content, Error, Id, Kind, Ledger, Location, Name, Result, Upload};
 
 const WORDS: [&str; 4] = ["hearing", "appeal", "invoice", "witness"];
 
@@ -305,4 +306,29 @@ fn what_was_read_is_read_again_if_the_ledger_changes_before_it_is_logged() {
     });
     let log = admin.log(0, Some(2)).unwrap().entries;
     assert_eq!(walls.unwrap() == 0, log[0].operation == Operation::Revoke, "{log:?}");
+}
+
+#[test]
+fn a_denial_undoes_all_within_its_savepoint_and_nothing_before() {
+    let world = World::new();
+    let admin = &world.ledgers["admin"];
+    let left = admin.store.write(|db| {
+        let grants = db.grants(None)?;
+        let deny_after_removing = |index: usize, inner: &dyn Fn() -> Result<()>| {
+            let denied = db.with_savepoint(|| {
+                db.remove_grant(&grants[index].id)?;
+                inner()?;
+                Session::of(db, &name("member"))?.require_administrator()
+            });
+            assert!(matches!(denied, Err(Error::Denied(..))));
+            Ok(())
+        };
+        db.remove_grant(&grants[0].id)?;
+        deny_after_removing(1, &|| {
+            db.with_savepoint(|| db.remove_grant(&grants[2].id))?;
+            deny_after_removing(3, &|| Ok(()))
+        })?;
+        Ok((grants.len(), db.grants(None)?.len()))
+    });
+    assert_eq!(left.unwrap(), (4, 3));
 }

@@ -76,6 +76,14 @@ fn a_change_behind_the_ledgers_back_is_found() {
     }
 }
 
+#[test]
+fn a_log_that_cannot_be_read_is_not_verified() {
+    let firm = Firm::new();
+    firm.ingest("a.txt", NOTICE, "");
+    firm.sql("ALTER TABLE blobs RENAME TO lost");
+    firm.ask("admin", "audit --verify").exits(2);
+}
+
 /// What users have stored must open in every later release, so these files never change.
 #[test]
 fn a_ledger_and_an_export_of_every_released_format_open_whole() {
